@@ -1,0 +1,61 @@
+# Builds the library. Each other part brings its rules in a .mk file of its own; `make help` lists
+# the targets. Everything is written under BUILD.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+PYTHON ?= python3
+PKG_CONFIG ?= pkg-config
+
+VERSION := $(shell sed -n 's/^.define TKS_VERSION "\(.*\)"/\1/p' include/tickslot/runtime.h)
+SONAME := libtickslot.so.1
+WARNINGS := -Wall -Wextra -Wshadow -pedantic
+COMPILE = $(CC) -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+HEADERS := $(wildcard include/tickslot/*.h)
+LIB_SOURCES := $(sort $(wildcard src/platform/*.c src/output/*.c src/runtime/*.c))
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
+STATIC_LIB := $(BUILD)/libtickslot.a
+SHARED_LIB := $(BUILD)/libtickslot.so
+LIBS := -pthread
+
+.PHONY: all clean help FORCE
+.DELETE_ON_ERROR:
+
+all: $(STATIC_LIB) $(SHARED_LIB) ## the libraries and the two commands
+
+# Changes when the compiler or its flags do, so that no object outlives them.
+FLAGS_STAMP := $(BUILD)/flags
+$(FLAGS_STAMP): export TKS_FLAGS = $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS)
+$(FLAGS_STAMP): FORCE
+	@mkdir -p $(@D)
+	@echo "$$TKS_FLAGS" | cmp -s - $@ || echo "$$TKS_FLAGS" > $@
+
+$(LIB_OBJECTS): $(BUILD)/%.o: %.c $(FLAGS_STAMP)
+	@mkdir -p $(@D)
+	$(COMPILE) -fPIC -fvisibility=hidden -c $< -o $@
+
+# One archive member: a program gets all of the runtime or none, so two copies never mix.
+$(STATIC_LIB): $(LIB_OBJECTS)
+	$(CC) $(filter -m% --target=% -flto%,$(CFLAGS)) -r -nostdlib $^ -o $(BUILD)/tickslot.o
+	rm -f $@ && $(AR) rcs $@ $(BUILD)/tickslot.o
+
+# nodelete: the figures of a plugin outlive the plugin.
+$(SHARED_LIB): $(LIB_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,-z,nodelete $^ $(LIBS) \
+	    -o $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+# $(call need,PACKAGES) installs the Debian packages that are missing.
+need = sh tests/need.sh $(1)
+
+-include gen/gen.mk src/cli/cli.mk gen/install.mk examples/examples.mk bench/bench.mk
+include tests/tests.mk
+-include $(LIB_OBJECTS:.o=.d)
+
+clean: ## remove BUILD
+	rm -rf $(BUILD)
+
+help: ## this list
+	@sed -n 's/^\([a-z-]*\):.* ## \(.*\)/\1|\2/p' $(MAKEFILE_LIST) | \
+	    awk -F'|' '{ printf "  %-16s %s\n", $$1, $$2 }'

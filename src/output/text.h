@@ -1,0 +1,53 @@
+/* A growing buffer of bytes, and the ways in which numbers and users' names go into it.
+ * Nothing here depends on the locale. After a failed allocation the buffer takes no more, so a
+ * writer checks `failed` once, at the end. */
+#ifndef TKS_TEXT_H
+#define TKS_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct tks_text { /* starts as zeros */
+    char *bytes;
+    size_t length, capacity;
+    bool failed;
+} tks_text;
+
+enum { TKS_MAX_DIGITS = 20 };
+
+/* Room for `size` more bytes, or null. The caller fills it and adds to `length`. */
+char *tks_text_room(tks_text *text, size_t size);
+/* The text with a final zero; "" if it failed. */
+const char *tks_text_string(tks_text *text);
+void tks_text_clear(tks_text *text);
+void tks_text_free(tks_text *text);
+
+void tks_put_bytes(tks_text *text, const char *bytes, size_t length);
+void tks_put(tks_text *text, const char *string);
+void tks_put_spaces(tks_text *text, size_t count);
+void tks_put_uint(tks_text *text, uint64_t value);
+/* 1234 with two decimals is "12.34". */
+void tks_put_fixed(tks_text *text, uint64_t value, unsigned decimals);
+/* "1,234,567" */
+void tks_put_grouped(tks_text *text, uint64_t value);
+/* "903 ns", "14.9 us", "1.284 ms", "12.500 s" */
+void tks_put_duration(tks_text *text, uint64_t ns);
+/* Pads all that was put since `start` to `width` bytes, with spaces on its left. */
+void tks_align_right(tks_text *text, size_t start, size_t width);
+
+/* For a terminal: control characters and bytes that are not UTF-8 become \n, \x1B and so on. */
+void tks_put_visible(tks_text *text, const char *name);
+/* A JSON string with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
+void tks_put_json(tks_text *text, const char *name);
+
+/* The bytes of the UTF-8 character at `at`, or 0 if there is none. */
+size_t tks_utf8_length(const char *at);
+
+/* For writers that have made room themselves. Each returns the end of what it wrote. */
+char *tks_digits(char *to, uint64_t value); /* needs room for TKS_MAX_DIGITS */
+#define TKS_LITERAL(to, literal)                                                                   \
+    ((char *)memcpy(to, literal, sizeof(literal) - 1) + (sizeof(literal) - 1))
+
+#endif

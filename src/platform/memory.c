@@ -1,0 +1,51 @@
+#include "memory.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+static atomic_bool allocation_failed;
+
+static void *checked(void *memory, int host_errno) {
+    if (!memory)
+        atomic_store(&allocation_failed, true);
+    errno = host_errno;
+    return memory;
+}
+
+bool tks_allocation_failed(void) {
+    return atomic_load_explicit(&allocation_failed, memory_order_relaxed) &&
+           atomic_exchange(&allocation_failed, false);
+}
+
+void *tks_alloc(size_t size) {
+    int host_errno = errno;
+    return checked(calloc(1, size ? size : 1), host_errno);
+}
+
+void tks_free(const void *memory) {
+    int host_errno = errno;
+    free((void *)memory);
+    errno = host_errno;
+}
+
+char *tks_copy(const char *text, size_t length) {
+    char *copy = tks_alloc(length + 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+bool tks_grow(void *array_pointer, size_t *capacity, size_t needed, size_t item_size) {
+    int host_errno = errno;
+    size_t items = needed > 2 * *capacity ? needed : 2 * *capacity;
+    void *array;
+    memcpy(&array, array_pointer, sizeof array);
+    array = checked(items < SIZE_MAX / 2 / item_size ? realloc(array, items * item_size) : NULL,
+                    host_errno);
+    if (!array)
+        return false;
+    memcpy(array_pointer, &array, sizeof array);
+    *capacity = items;
+    return true;
+}

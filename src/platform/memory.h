@@ -1,0 +1,20 @@
+/* The library's only way to the heap. It leaves errno alone, and takes note of a failure. */
+#ifndef TKS_MEMORY_H
+#define TKS_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+void *tks_alloc(size_t size); /* zeroed; null on failure */
+void tks_free(const void *memory);
+char *tks_copy(const char *text, size_t length); /* adds the final zero; null on failure */
+
+/* True if an allocation has failed since the last call. */
+bool tks_allocation_failed(void);
+
+/* Gives the array room for `needed` items, or leaves it as it was. New items are not cleared. */
+#define TKS_RESERVE(array, capacity, needed)                                                       \
+    ((needed) <= (capacity) || tks_grow(&(array), &(capacity), needed, sizeof *(array)))
+bool tks_grow(void *array_pointer, size_t *capacity, size_t needed, size_t item_size);
+
+#endif

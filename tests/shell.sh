@@ -1,0 +1,53 @@
+# shellcheck shell=sh
+# For suites that build and run whole programs. A test is a function; source this file, then:
+#
+#     check name_of_function [ARGUMENT...]    runs it under `set -e` in an empty folder
+#     finish                                  prints the counts, and exits
+#
+# ROOT is the checkout and BUILD its build folder, both absolute.
+
+ROOT=$(pwd)
+build=$(cd "${BUILD:-build}" && pwd)
+unset BUILD # so that it is not exported to the makes that tests run
+BUILD=$build
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
+passed=0 failed=0
+
+# Neither the user's settings nor the calling make's may reach a test.
+for variable in $(env | sed -n 's/^\(TICKSLOT_[A-Z_]*\)=.*/\1/p'); do unset "$variable"; done
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+check() {
+    folder=$(mktemp -d "$SCRATCH/test.XXXXXX")
+    (
+        set -e
+        cd "$folder"
+        "$@"
+    ) >"$SCRATCH/output" 2>&1
+    # shellcheck disable=SC2181 # `set -e` has no effect inside the condition of an `if`
+    if [ $? = 0 ]; then
+        passed=$((passed + 1))
+    else
+        failed=$((failed + 1))
+        echo "FAILED: $*"
+        sed 's/^/    /' "$SCRATCH/output"
+    fi
+}
+
+finish() {
+    echo "$passed passed, $failed failed"
+    exit $((failed != 0))
+}
+
+fail() {
+    echo "$*"
+    exit 1
+}
+
+# has FILE PATTERN and lacks FILE PATTERN take extended regular expressions.
+has() { grep -Eq -- "$2" "$1" || fail "$1 lacks /$2/: $(head -c 4000 "$1")"; }
+lacks() { [ "$(grep -Ec -- "$2" "$1")" = 0 ] || fail "$1 has /$2/: $(head -c 4000 "$1")"; }
+same() { [ "$1" = "$2" ] || fail "expected '$2', got '$1'"; }
+# `! command` would not stop a test under `set -e`.
+refuses() { if "$@"; then fail "should have failed: $*"; fi; }

@@ -1,0 +1,26 @@
+# `make test` needs only what `make deps` installs. Heavier targets install their own packages.
+#
+# A folder of tests brings a .mk file that adds its targets to TESTS (light) or CI_TESTS (heavy),
+# and runs each suite as $(call suite,NAME,COMMAND). COMMAND ends with "N passed, N failed".
+
+RESULTS ?= $(abspath $(BUILD))/results
+suite = sh tests/suite.sh $(RESULTS)/$(1)$(VARIANT) $(2)
+
+CHECK_CFLAGS = $(shell $(PKG_CONFIG) --cflags check)
+CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check)
+
+TESTS :=
+CI_TESTS :=
+# The Check suites, which CI also runs under the sanitizers.
+CHECK_TESTS :=
+include $(wildcard tests/*/*.mk)
+
+.PHONY: deps test $(TESTS) $(CI_TESTS) $(CHECK_TESTS)
+
+deps: ## install what `make test` needs, on Debian or Ubuntu
+	@$(call need,gcc g++ clang libc6-dev python3 pkg-config check libjson-c-dev locales)
+
+# A make of its own, so that it sees what `make deps test` has just installed.
+test: $(filter deps,$(MAKECMDGOALS)) ## the tests
+	@rm -rf $(RESULTS)
+	@$(MAKE) --no-print-directory -k $(CHECK_TESTS) $(TESTS); sh tests/total.sh $(RESULTS) $$?
