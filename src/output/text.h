@@ -28,6 +28,8 @@ void tks_put_bytes(tks_text *text, const char *bytes, size_t length);
 void tks_put(tks_text *text, const char *string);
 void tks_put_spaces(tks_text *text, size_t count);
 void tks_put_uint(tks_text *text, uint64_t value);
+void tks_put_int(tks_text *text, int64_t value);
+void tks_put_hex(tks_text *text, uint64_t value, unsigned digits);
 /* 1234 with two decimals is "12.34". */
 void tks_put_fixed(tks_text *text, uint64_t value, unsigned decimals);
 /* "1,234,567" */

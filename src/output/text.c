@@ -1,0 +1,223 @@
+#include "text.h"
+
+#include "../platform/memory.h"
+
+/* ---- The buffer ---- */
+
+char *tks_text_room(tks_text *text, size_t size) {
+    if (!text->failed && TKS_RESERVE(text->bytes, text->capacity, text->length + size + 1))
+        return text->bytes + text->length;
+    text->failed = true;
+    return NULL;
+}
+
+const char *tks_text_string(tks_text *text) {
+    char *end = tks_text_room(text, 0);
+    if (!end)
+        return "";
+    *end = 0;
+    return text->bytes;
+}
+
+void tks_text_clear(tks_text *text) {
+    text->length = 0;
+    text->failed = false;
+}
+
+void tks_text_free(tks_text *text) {
+    tks_free(text->bytes);
+    *text = (tks_text){0};
+}
+
+void tks_put_bytes(tks_text *text, const char *bytes, size_t length) {
+    char *to = tks_text_room(text, length);
+    if (to && length) {
+        memcpy(to, bytes, length);
+        text->length += length;
+    }
+}
+
+void tks_put(tks_text *text, const char *string) {
+    tks_put_bytes(text, string, strlen(string));
+}
+
+void tks_put_spaces(tks_text *text, size_t count) {
+    tks_align_right(text, text->length, count);
+}
+
+void tks_align_right(tks_text *text, size_t start, size_t width) {
+    size_t length = text->length - start;
+    if (length >= width || !tks_text_room(text, width - length))
+        return;
+    memmove(text->bytes + start + width - length, text->bytes + start, length);
+    memset(text->bytes + start, ' ', width - length);
+    text->length = start + width;
+}
+
+/* ---- Numbers ---- */
+
+static char *two_digits(char *to, size_t value) {
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    return (char *)memcpy(to, pairs + 2 * value, 2) + 2;
+}
+
+static char *four_digits(char *to, unsigned value) {
+    return two_digits(two_digits(to, value / 100), value % 100);
+}
+
+static char *up_to_two_digits(char *to, unsigned value) {
+    if (value >= 10)
+        return two_digits(to, value);
+    *to = (char)('0' + value);
+    return to + 1;
+}
+
+char *tks_digits(char *to, uint64_t value) {
+    unsigned groups[TKS_MAX_DIGITS / 4], count = 0;
+    for (; value >= 10000; value /= 10000)
+        groups[count++] = (unsigned)(value % 10000);
+    unsigned first = (unsigned)value;
+    to = first < 100 ? up_to_two_digits(to, first)
+                     : two_digits(up_to_two_digits(to, first / 100), first % 100);
+    while (count)
+        to = four_digits(to, groups[--count]);
+    return to;
+}
+
+void tks_put_uint(tks_text *text, uint64_t value) {
+    char *to = tks_text_room(text, TKS_MAX_DIGITS);
+    if (to)
+        text->length += (size_t)(tks_digits(to, value) - to);
+}
+
+void tks_put_int(tks_text *text, int64_t value) {
+    if (value < 0)
+        tks_put(text, "-");
+    tks_put_uint(text, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+void tks_put_fixed(tks_text *text, uint64_t value, unsigned decimals) {
+    uint64_t one = 1;
+    for (unsigned i = 0; i < decimals; i++)
+        one *= 10;
+    tks_put_uint(text, value / one);
+    if (!decimals)
+        return;
+    size_t point = text->length;
+    tks_put_uint(text, one + value % one); /* its leading 1 becomes the point */
+    if (!text->failed)
+        text->bytes[point] = '.';
+}
+
+void tks_put_grouped(tks_text *text, uint64_t value) {
+    char digits[TKS_MAX_DIGITS];
+    size_t count = (size_t)(tks_digits(digits, value) - digits);
+    for (size_t i = 0; i < count; i++) {
+        if (i && (count - i) % 3 == 0)
+            tks_put(text, ",");
+        tks_put_bytes(text, digits + i, 1);
+    }
+}
+
+void tks_put_duration(tks_text *text, uint64_t ns) {
+    static const struct {
+        uint64_t below, step;
+        unsigned decimals;
+        const char *unit;
+    } scales[] = {{1000, 1, 0, " ns"},
+                  {999950, 100, 1, " us"},
+                  {999999500, 1000, 3, " ms"},
+                  {0, 1000000, 3, " s"}};
+    size_t i = 0;
+    while (scales[i].below && ns >= scales[i].below)
+        i++;
+    uint64_t step = scales[i].step;
+    tks_put_fixed(text, ns / step + (ns % step * 2 >= step), scales[i].decimals);
+    tks_put(text, scales[i].unit);
+}
+
+/* ---- Names ---- */
+
+static size_t decode_utf8(const char *at, uint32_t *code) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)at;
+    *code = bytes[0];
+    if (*code < 0x80)
+        return 1;
+    if (*code < 0xC0 || *code > 0xF4)
+        return 0;
+    size_t length = *code < 0xE0 ? 2 : *code < 0xF0 ? 3 : 4;
+    *code &= 0x7Fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3Fu);
+    }
+    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+size_t tks_utf8_length(const char *at) {
+    uint32_t code;
+    return decode_utf8(at, &code);
+}
+
+/* Controls, line separators, and the marks that reorder what follows them on a screen. */
+static bool is_control(uint32_t code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+void tks_put_hex(tks_text *text, uint64_t value, unsigned digits) {
+    while (digits--)
+        tks_put_bytes(text, &"0123456789ABCDEF"[value >> 4 * digits & 15], 1);
+}
+
+static void put_escape(tks_text *text, uint32_t code, bool as_byte) {
+    const char *name = code == '\n' ? "\\n" : code == '\t' ? "\\t" : code == '\r' ? "\\r" : NULL;
+    tks_put(text, name ? name : as_byte ? "\\x" : "\\u");
+    if (!name)
+        tks_put_hex(text, code, as_byte ? 2 : 4);
+}
+
+void tks_put_visible(tks_text *text, const char *name) {
+    while (*name) {
+        uint32_t code;
+        size_t length = decode_utf8(name, &code);
+        if (!length)
+            put_escape(text, (unsigned char)*name, true);
+        else if (is_control(code))
+            put_escape(text, code, length == 1);
+        else
+            tks_put_bytes(text, name, length);
+        name += length ? length : 1;
+    }
+}
+
+void tks_put_json(tks_text *text, const char *name) {
+    tks_put(text, "\"");
+    while (*name) {
+        size_t length = 0;
+        while (name[length] >= ' ' && name[length] <= '~' && name[length] != '"' &&
+               name[length] != '\\')
+            length++;
+        tks_put_bytes(text, name, length);
+        name += length;
+        if (!*name)
+            break;
+
+        uint32_t code;
+        length = decode_utf8(name, &code);
+        if (!length || is_control(code)) {
+            put_escape(text, length ? code : 0xFFFD, false);
+        } else {
+            tks_put(text, length == 1 ? "\\" : "");
+            tks_put_bytes(text, name, length);
+        }
+        name += length ? length : 1;
+    }
+    tks_put(text, "\"");
+}
