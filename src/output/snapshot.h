@@ -30,7 +30,8 @@ typedef enum tks_fault {
     TKS_FAULT_TIMERS,
     TKS_FAULT_NAME,
     TKS_FAULT_MEMORY,
-    TKS_FAULT_KINDS
+    TKS_FAULT_KINDS,
+    TKS_NO_FAULT = TKS_FAULT_KINDS
 } tks_fault;
 
 extern const tks_def tks_faults[TKS_FAULT_KINDS];
@@ -38,7 +39,7 @@ extern const tks_def tks_faults[TKS_FAULT_KINDS];
 const char *tks_fault_meaning(const char *id);
 
 typedef struct tks_slow_kernel {
-    char *name;
+    const char *name;
     uint64_t wall_ns;
 } tks_slow_kernel;
 

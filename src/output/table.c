@@ -1,10 +1,8 @@
 /* The tables that people read. Numbers come first and names last, so that names of any script and
  * length line up. Rows are ordered by time, and none is hidden. */
-#include "snapshot.h"
-
-#include <stdlib.h>
-
 #include "../platform/memory.h"
+
+#include "snapshot.h"
 
 enum { MAX_INDENT = 32, SHARE_WIDTH = 8 };
 
@@ -93,18 +91,18 @@ static int by_parent_then_time(const void *left, const void *right) {
     return a->index - b->index;
 }
 
-static void fill_rows(table_row *rows, const tks_profile *profile, bool flat) {
+static void fill_rows(table_row *rows, const tks_profile *profile, const tks_entry *entries,
+                      bool flat) {
     for (size_t i = 0; flat && i < profile->entry_count; i++) {
-        const tks_entry *e = &profile->entries[i];
+        const tks_entry *e = &entries[i];
         rows[i] = (table_row){(int)i, -1,       e->self_ns,  e->calls,   0,
                               e,      e->calls, e->total_ns, e->self_ns, e->marks};
     }
     for (size_t i = flat ? 0 : profile->path_count; i--;) {
         const tks_path *p = &profile->paths[i];
         uint64_t scopes = rows[i].scopes + p->calls;
-        rows[i] =
-            (table_row){(int)i,   p->parent,   p->total_ns, scopes,  0, &profile->entries[p->entry],
-                        p->calls, p->total_ns, p->self_ns,  p->marks};
+        rows[i] = (table_row){(int)i,   p->parent,   p->total_ns, scopes,  0, &entries[p->entry],
+                              p->calls, p->total_ns, p->self_ns,  p->marks};
         if (p->parent >= 0)
             rows[p->parent].scopes += scopes;
     }
@@ -139,17 +137,45 @@ static void put_sorted_rows(tks_text *text, table_layout *layout, table_row *row
     tks_free(links);
 }
 
+static int by_label(const void *left, const void *right) {
+    return strcmp((*(tks_entry *const *)left)->label, (*(tks_entry *const *)right)->label);
+}
+
+/* A copy of the entries in which the id stands in for each holder of a repeated label. A list has
+ * none, but a timer named at run time may repeat one of the list's. */
+static tks_entry *tell_labels_apart(const tks_profile *profile) {
+    size_t count = profile->entry_count;
+    tks_entry *entries = tks_alloc(count * (sizeof *entries + sizeof(tks_entry *)));
+    if (!entries)
+        return NULL;
+    tks_entry **sorted = (tks_entry **)(entries + count);
+    for (size_t i = 0; i < count; i++) {
+        entries[i] = profile->entries[i];
+        sorted[i] = &entries[i];
+    }
+    tks_sort(sorted, count, sizeof *sorted, by_label);
+    for (size_t i = 1; i < count; i++) {
+        if (strcmp(profile->entries[sorted[i - 1] - entries].label, sorted[i]->label) != 0)
+            continue;
+        sorted[i - 1]->label = sorted[i - 1]->id;
+        sorted[i]->label = sorted[i]->id;
+    }
+    return entries;
+}
+
 static void put_rows(tks_text *text, table_layout *layout, bool flat) {
     const tks_profile *profile = &layout->snapshot->profile;
     flat |= !profile->path_count;
     size_t count = flat ? profile->entry_count : profile->path_count;
     table_row *rows = tks_alloc(count * sizeof *rows);
-    if (!rows) {
+    tks_entry *entries = tell_labels_apart(profile);
+    if (!rows || !entries) {
         text->failed = true;
-        return;
+        count = 0;
+    } else {
+        fill_rows(rows, profile, entries, flat);
     }
-    fill_rows(rows, profile, flat);
-    qsort(rows, count, sizeof *rows, by_parent_then_time);
+    tks_sort(rows, count, sizeof *rows, by_parent_then_time);
 
     put_heading_cell(text, "Total", layout->time_width);
     put_heading_cell(text, "Self", layout->time_width);
@@ -163,6 +189,7 @@ static void put_rows(tks_text *text, table_layout *layout, bool flat) {
         rest -= rows[i].self < rest ? rows[i].self : rest;
     put_row(text, layout, &(table_row){.total = rest, .self = rest});
     tks_free(rows);
+    tks_free(entries);
 }
 
 /* ---- Around the rows ---- */

@@ -1,10 +1,10 @@
-#include "text.h"
-
 #include "../platform/memory.h"
+
+#include "text.h"
 
 /* ---- The buffer ---- */
 
-char *tks_text_room(tks_text *text, size_t size) {
+char *tks_text_grow(tks_text *text, size_t size) {
     if (!text->failed && TKS_RESERVE(text->bytes, text->capacity, text->length + size + 1))
         return text->bytes + text->length;
     text->failed = true;
@@ -29,18 +29,6 @@ void tks_text_free(tks_text *text) {
     *text = (tks_text){0};
 }
 
-void tks_put_bytes(tks_text *text, const char *bytes, size_t length) {
-    char *to = tks_text_room(text, length);
-    if (to && length) {
-        memcpy(to, bytes, length);
-        text->length += length;
-    }
-}
-
-void tks_put(tks_text *text, const char *string) {
-    tks_put_bytes(text, string, strlen(string));
-}
-
 void tks_put_spaces(tks_text *text, size_t count) {
     tks_align_right(text, text->length, count);
 }
@@ -56,21 +44,18 @@ void tks_align_right(tks_text *text, size_t start, size_t width) {
 
 /* ---- Numbers ---- */
 
-static char *two_digits(char *to, size_t value) {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    return (char *)memcpy(to, pairs + 2 * value, 2) + 2;
-}
+const char tks_digit_pairs[] = "00010203040506070809101112131415161718192021222324"
+                               "25262728293031323334353637383940414243444546474849"
+                               "50515253545556575859606162636465666768697071727374"
+                               "75767778798081828384858687888990919293949596979899";
 
 static char *four_digits(char *to, unsigned value) {
-    return two_digits(two_digits(to, value / 100), value % 100);
+    return tks_two_digits(tks_two_digits(to, value / 100), value % 100);
 }
 
 static char *up_to_two_digits(char *to, unsigned value) {
     if (value >= 10)
-        return two_digits(to, value);
+        return tks_two_digits(to, value);
     *to = (char)('0' + value);
     return to + 1;
 }
@@ -81,7 +66,7 @@ char *tks_digits(char *to, uint64_t value) {
         groups[count++] = (unsigned)(value % 10000);
     unsigned first = (unsigned)value;
     to = first < 100 ? up_to_two_digits(to, first)
-                     : two_digits(up_to_two_digits(to, first / 100), first % 100);
+                     : tks_two_digits(up_to_two_digits(to, first / 100), first % 100);
     while (count)
         to = four_digits(to, groups[--count]);
     return to;
@@ -163,6 +148,14 @@ static size_t decode_utf8(const char *at, uint32_t *code) {
 size_t tks_utf8_length(const char *at) {
     uint32_t code;
     return decode_utf8(at, &code);
+}
+
+/* FNV-1a */
+uint64_t tks_hash(const char *name) {
+    uint64_t hash = 0xCBF29CE484222325;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 0x100000001B3;
+    return hash;
 }
 
 /* Controls, line separators, and the marks that reorder what follows them on a screen. */

@@ -17,15 +17,31 @@ typedef struct tks_text { /* starts as zeros */
 
 enum { TKS_MAX_DIGITS = 20 };
 
+char *tks_text_grow(tks_text *text, size_t size);
+
 /* Room for `size` more bytes, or null. The caller fills it and adds to `length`. */
-char *tks_text_room(tks_text *text, size_t size);
+static inline char *tks_text_room(tks_text *text, size_t size) {
+    bool fits = text->length + size < text->capacity && !text->failed;
+    return fits ? text->bytes + text->length : tks_text_grow(text, size);
+}
+
 /* The text with a final zero; "" if it failed. */
 const char *tks_text_string(tks_text *text);
 void tks_text_clear(tks_text *text);
 void tks_text_free(tks_text *text);
 
-void tks_put_bytes(tks_text *text, const char *bytes, size_t length);
-void tks_put(tks_text *text, const char *string);
+static inline void tks_put_bytes(tks_text *text, const char *bytes, size_t length) {
+    char *to = tks_text_room(text, length);
+    if (to && length) {
+        memcpy(to, bytes, length);
+        text->length += length;
+    }
+}
+
+static inline void tks_put(tks_text *text, const char *string) {
+    tks_put_bytes(text, string, strlen(string));
+}
+
 void tks_put_spaces(tks_text *text, size_t count);
 void tks_put_uint(tks_text *text, uint64_t value);
 void tks_put_int(tks_text *text, int64_t value);
@@ -46,10 +62,16 @@ void tks_put_json(tks_text *text, const char *name);
 
 /* The bytes of the UTF-8 character at `at`, or 0 if there is none. */
 size_t tks_utf8_length(const char *at);
+uint64_t tks_hash(const char *name);
 
 /* For writers that have made room themselves. Each returns the end of what it wrote. */
 char *tks_digits(char *to, uint64_t value); /* needs room for TKS_MAX_DIGITS */
 #define TKS_LITERAL(to, literal)                                                                   \
     ((char *)memcpy(to, literal, sizeof(literal) - 1) + (sizeof(literal) - 1))
+
+extern const char tks_digit_pairs[];
+static inline char *tks_two_digits(char *to, size_t value) {
+    return (char *)memcpy(to, tks_digit_pairs + 2 * value, 2) + 2;
+}
 
 #endif

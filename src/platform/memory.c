@@ -1,23 +1,18 @@
+#include "platform.h"
+
 #include "memory.h"
 
 #include <errno.h>
-#include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-static atomic_bool allocation_failed;
+TKS_THREAD_LOCAL bool tks_allocation_failed;
 
 static void *checked(void *memory, int host_errno) {
     if (!memory)
-        atomic_store(&allocation_failed, true);
+        tks_allocation_failed = true;
     errno = host_errno;
     return memory;
-}
-
-bool tks_allocation_failed(void) {
-    return atomic_load_explicit(&allocation_failed, memory_order_relaxed) &&
-           atomic_exchange(&allocation_failed, false);
 }
 
 void *tks_alloc(size_t size) {
@@ -34,6 +29,14 @@ void tks_free(const void *memory) {
 char *tks_copy(const char *text, size_t length) {
     char *copy = tks_alloc(length + 1);
     return copy ? memcpy(copy, text, length) : NULL;
+}
+
+void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    if (count < 2)
+        return;
+    int host_errno = errno;
+    qsort(items, count, size, compare);
+    errno = host_errno;
 }
 
 bool tks_grow(void *array_pointer, size_t *capacity, size_t needed, size_t item_size) {

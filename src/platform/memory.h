@@ -2,15 +2,17 @@
 #ifndef TKS_MEMORY_H
 #define TKS_MEMORY_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "platform.h"
 
 void *tks_alloc(size_t size); /* zeroed; null on failure */
 void tks_free(const void *memory);
 char *tks_copy(const char *text, size_t length); /* adds the final zero; null on failure */
 
-/* True if an allocation has failed since the last call. */
-bool tks_allocation_failed(void);
+/* qsort, which may allocate. */
+void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+/* Set by a failure, until whoever reports it clears it. */
+extern TKS_INTERNAL TKS_THREAD_LOCAL bool tks_allocation_failed;
 
 /* Gives the array room for `needed` items, or leaves it as it was. New items are not cleared. */
 #define TKS_RESERVE(array, capacity, needed)                                                       \

@@ -1,0 +1,128 @@
+#include "log.h"
+
+static void put_number_key(tks_text *text, const char *key, uint64_t value) {
+    tks_put(text, key);
+    tks_put_uint(text, value);
+}
+
+static void put_string_key(tks_text *text, const char *key, const char *value) {
+    tks_put(text, key);
+    tks_put_json(text, value);
+}
+
+void tks_write_origin(tks_text *text, const tks_identity *process, const char *run,
+                      const char *table, uint64_t thread) {
+    put_number_key(text, ",\"pid\":", process->pid);
+    put_number_key(text, ",\"ppid\":", process->ppid);
+    tks_put(text, ",\"process\":\"");
+    tks_put_hex(text, process->random, 16);
+    put_string_key(text, "\",\"host\":", process->host);
+    put_string_key(text, ",\"program\":", process->program);
+    if (run)
+        put_string_key(text, ",\"run\":", run);
+    put_string_key(text, ",\"table\":", table);
+    put_number_key(text, ",\"thread\":", thread);
+}
+
+void tks_write_timer_opening(tks_text *text, const char *id, const char *label) {
+    put_string_key(text, "{\"id\":", id);
+    put_string_key(text, ",\"label\":", label);
+    tks_put(text, ",\"calls\":");
+}
+
+/* Room for the numbers of one row, or of the record's head, with their keys. */
+enum { ROW_ROOM = 256 };
+
+static void put_timers(tks_text *text, const tks_profile *profile,
+                       const tks_text *const *openings) {
+    for (size_t i = 0; i < profile->entry_count; i++) {
+        const tks_entry *entry = &profile->entries[i];
+        char *to = tks_text_room(text, openings[i]->length + ROW_ROOM);
+        text->failed |= openings[i]->failed;
+        if (text->failed)
+            return;
+        *to = ',';
+        to += i > 0;
+        memcpy(to, openings[i]->bytes, openings[i]->length);
+        to = tks_digits(to + openings[i]->length, entry->calls);
+        to = tks_digits(TKS_LITERAL(to, ",\"total_ns\":"), entry->total_ns);
+        to = tks_digits(TKS_LITERAL(to, ",\"self_ns\":"), entry->self_ns);
+        text->length = (size_t)(TKS_LITERAL(to, "}") - text->bytes);
+    }
+}
+
+static void put_tree(tks_text *text, const tks_profile *profile) {
+    for (size_t i = 0; i < profile->path_count; i++) {
+        const tks_path *path = &profile->paths[i];
+        char *to = tks_text_room(text, ROW_ROOM);
+        if (!to)
+            return;
+        to = i ? TKS_LITERAL(to, ",[") : TKS_LITERAL(to, "[");
+        to = path->parent < 0 ? TKS_LITERAL(to, "-1") : tks_digits(to, (uint64_t)path->parent);
+        to = tks_digits(TKS_LITERAL(to, ","), (uint64_t)path->entry);
+        to = tks_digits(TKS_LITERAL(to, ","), path->calls);
+        to = tks_digits(TKS_LITERAL(to, ","), path->self_ns);
+        to = tks_digits(TKS_LITERAL(to, ","), path->marks);
+        text->length = (size_t)(TKS_LITERAL(to, "]") - text->bytes);
+    }
+}
+
+static void put_counts(tks_text *text, const tks_count *counts, size_t count, bool labels) {
+    for (size_t i = 0; i < count; i++) {
+        /* The space keeps a counter called v from looking like the start of a record. */
+        put_string_key(text, i ? "," : strcmp(counts[i].id, "v") ? "" : " ", counts[i].id);
+        tks_put(text, ":");
+        if (labels)
+            tks_put_json(text, counts[i].label);
+        else
+            tks_put_int(text, counts[i].value);
+    }
+}
+
+static void put_head(tks_text *text, const tks_snapshot *snapshot,
+                     const tks_record_context *context) {
+    const tks_profile *profile = &snapshot->profile;
+    char *to = tks_text_room(text, ROW_ROOM);
+    if (!to)
+        return;
+    if (profile->sequence)
+        to = tks_digits(TKS_LITERAL(to, ",\"seq\":"), profile->sequence);
+    to = tks_digits(TKS_LITERAL(to, ",\"start_ns\":"), context->start_ns);
+    to = tks_digits(TKS_LITERAL(to, ",\"wall_ns\":"), profile->wall_ns);
+    if (profile->unfinished)
+        to = TKS_LITERAL(to, ",\"unfinished\":true");
+    to = tks_digits(TKS_LITERAL(to, ",\"scope_ps\":"), snapshot->scope_ps);
+    to = tks_digits(TKS_LITERAL(to, ",\"peak_kib\":"), context->peak_kib);
+    if (context->children_ns)
+        to = tks_digits(TKS_LITERAL(to, ",\"children_ns\":"), context->children_ns);
+    text->length = (size_t)(to - text->bytes);
+}
+
+void tks_write_record(tks_text *text, const tks_snapshot *snapshot,
+                      const tks_record_context *context) {
+    const tks_profile *profile = &snapshot->profile;
+    if (profile->kernel)
+        put_string_key(text, "{\"v\":1,\"kernel\":", profile->kernel);
+    else
+        tks_put(text, "{\"v\":1,\"kernel\":null");
+    tks_put_bytes(text, context->origin->bytes, context->origin->length);
+    text->failed |= context->origin->failed;
+    if (context->outer) {
+        put_string_key(text, ",\"outer\":", context->outer);
+        put_number_key(text, ",\"outer_seq\":", context->outer_sequence);
+    }
+    put_head(text, snapshot, context);
+    tks_put(text, ",\"timers\":[");
+    put_timers(text, profile, context->openings);
+    tks_put(text, "],\"tree\":[");
+    put_tree(text, profile);
+    tks_put(text, "],\"counters\":{");
+    put_counts(text, profile->counters, profile->counter_count, false);
+    if (profile->counter_count) {
+        tks_put(text, "},\"counter_labels\":{");
+        put_counts(text, profile->counters, profile->counter_count, true);
+    }
+    tks_put(text, "},\"faults\":{");
+    put_counts(text, profile->faults, profile->fault_count, false);
+    tks_put(text, "}}\n");
+}

@@ -1,0 +1,138 @@
+/* All that the library asks of a system. posix.c and windows.c each give the whole of it.
+ * No call changes errno, raises a signal or is a cancellation point.
+ *
+ * Include this first: it chooses which names the system's headers declare. TKS_PLAIN_POSIX makes
+ * Linux take the path of the other POSIX systems, which is how that path is tested. */
+#ifndef TKS_PLATFORM_H
+#define TKS_PLATFORM_H
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64
+#endif
+
+#include <limits.h> /* says which libc this is */
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* ---- The compiler ---- */
+
+#ifdef __GNUC__
+#define TKS_HOT static inline __attribute__((always_inline))
+#define TKS_APART __attribute__((noinline))
+#define TKS_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define TKS_INTERNAL __attribute__((visibility("hidden")))
+#else
+#define TKS_HOT static inline
+#define TKS_APART
+#define TKS_RARELY(condition) (condition)
+#endif
+#if defined(_WIN32) || !defined(__GNUC__)
+#undef TKS_INTERNAL
+#define TKS_INTERNAL
+#endif
+
+/* glibc keeps a little initial-exec storage for dlopen; musl keeps none. */
+#if defined(__GLIBC__) && defined(__GNUC__)
+#define TKS_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#else
+#define TKS_THREAD_LOCAL _Thread_local
+#endif
+
+/* ---- Time ---- */
+
+uint64_t tks_os_monotonic_ns(void); /* one time base for all processes */
+uint64_t tks_os_unix_ns(void);
+/* True if tks_counter runs at one rate, and agrees between processors. */
+bool tks_os_counter_is_sound(void);
+
+/* The processor's counter, with no fence: one would double the cost of a scope. */
+TKS_HOT uint64_t tks_counter(void) {
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
+    return __builtin_ia32_rdtsc();
+#elif defined(__GNUC__) && defined(__aarch64__)
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+#else
+    return tks_os_monotonic_ns();
+#endif
+}
+
+/* ---- Locks. Zero is unlocked, so a forked child can reset one that another thread held. ---- */
+
+typedef atomic_int tks_mutex;
+
+/* Lets other threads run; for longer as `attempts` grows. */
+void tks_os_back_off(unsigned attempts);
+
+static inline bool tks_try_lock(tks_mutex *mutex) {
+    return !atomic_exchange_explicit(mutex, 1, memory_order_acquire);
+}
+
+static inline void tks_lock(tks_mutex *mutex) {
+    for (unsigned attempts = 0; !tks_try_lock(mutex); attempts++)
+        tks_os_back_off(attempts);
+}
+
+static inline void tks_unlock(tks_mutex *mutex) {
+    atomic_store_explicit(mutex, 0, memory_order_release);
+}
+
+/* ---- The process and its threads ---- */
+
+enum { TKS_OS_NAME_SIZE = 256, TKS_OS_PATH_SIZE = 4096 };
+
+typedef struct tks_identity {
+    uint64_t pid, ppid, random;
+    char host[TKS_OS_NAME_SIZE], program[TKS_OS_NAME_SIZE];
+} tks_identity;
+
+void tks_os_identify(tks_identity *identity);
+uint64_t tks_os_pid(void);
+uint64_t tks_os_thread_id(void);
+void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]); /* may be empty */
+void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns);
+const char *tks_os_setting(const char *name); /* null in a setuid program */
+
+/* From now on the system calls the four functions below. Call it once. */
+void tks_os_install_hooks(void);
+/* `thread` goes to tks_at_thread_end when the calling thread ends. */
+void tks_os_watch_thread(void *thread);
+
+void tks_at_thread_end(void *thread);
+void tks_at_exit(void); /* or at unloading; after the program's own handlers and destructors */
+void tks_before_fork(void);
+void tks_after_fork(bool in_child);
+
+/* ---- Files. A call that returns int gives 0, or an error for tks_os_error_text. ---- */
+
+typedef struct tks_file {
+    intptr_t handle;
+    bool regular;    /* it has a size and offsets */
+    bool may_signal; /* a failed write would raise a signal */
+} tks_file;
+
+/* With `append`, each write lands whole at the end, whoever else is writing. */
+int tks_os_open(tks_file *file, const char *path, bool append);
+tks_file tks_os_stderr(void);
+void tks_os_close(const tks_file *file);
+int tks_os_write(const tks_file *file, const char *bytes, size_t length);
+
+/* For a regular file opened without `append`. The lock keeps out other processes. */
+int tks_os_lock_file(const tks_file *file, uint64_t *size);
+void tks_os_unlock_file(const tks_file *file);
+int tks_os_read_at(const tks_file *file, uint64_t offset, char *bytes, size_t length);
+int tks_os_write_at(const tks_file *file, uint64_t offset, const char *bytes, size_t length);
+int tks_os_truncate(const tks_file *file, uint64_t size);
+
+/* What to put before `path` so that it survives a change of folder; may be empty. */
+void tks_os_path_prefix(const char *path, char prefix[TKS_OS_PATH_SIZE]);
+void tks_os_error_text(int error, char text[TKS_OS_NAME_SIZE]);
+
+#endif

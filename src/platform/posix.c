@@ -1,0 +1,314 @@
+/* platform.h on POSIX systems. Linux adds the processor's counter, and better names and ids. */
+#include "platform.h"
+
+#ifndef _WIN32
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#if defined(__linux__) && !defined(TKS_PLAIN_POSIX)
+#define TKS_LINUX
+#include <sys/auxv.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+#endif
+#endif
+
+/* What system calls must not disturb. A thread cancelled in one would keep its lock for ever. */
+typedef struct host_state {
+    int error, cancel;
+} host_state;
+
+static host_state save_host(void) {
+    host_state host = {errno, 0};
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &host.cancel);
+    return host;
+}
+
+/* Gives the error of the last system call if that `failed`, or else 0. */
+static int restore_host(host_state host, bool failed) {
+    int error = !failed ? 0 : errno ? errno : EIO;
+    pthread_setcancelstate(host.cancel, &host.cancel);
+    errno = host.error;
+    return error;
+}
+
+/* ---- Time ---- */
+
+static uint64_t read_ns(clockid_t clock) {
+    struct timespec now = {0, 0};
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t tks_os_monotonic_ns(void) {
+    return read_ns(CLOCK_MONOTONIC);
+}
+
+uint64_t tks_os_unix_ns(void) {
+    return read_ns(CLOCK_REALTIME);
+}
+
+bool tks_os_counter_is_sound(void) {
+#if defined(TKS_LINUX) && (defined(__x86_64__) || defined(__i386__))
+    /* The kernel gives up the TSC when it sees it drift between processors. */
+    host_state host = save_host();
+    char source[8] = "";
+    int fd = open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
+                  O_RDONLY | O_CLOEXEC);
+    bool trusted = fd >= 0 && read(fd, source, sizeof source - 1) > 0 && !strcmp(source, "tsc\n");
+    if (fd >= 0)
+        close(fd);
+    restore_host(host, false);
+    unsigned eax, ebx, ecx, edx, invariant = 1u << 8;
+    return trusted && __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & invariant);
+#elif defined(TKS_LINUX) && defined(__aarch64__)
+    return true;
+#else
+    return false;
+#endif
+}
+
+void tks_os_back_off(unsigned attempts) {
+    host_state host = save_host();
+    if (attempts < 16)
+        sched_yield();
+    else
+        nanosleep(&(struct timespec){0, attempts < 64 ? 50000 : 1000000}, NULL);
+    restore_host(host, false);
+}
+
+/* ---- The process and its threads ---- */
+
+uint64_t tks_os_pid(void) {
+    return (uint64_t)getpid();
+}
+
+void tks_os_identify(tks_identity *identity) {
+    host_state host = save_host();
+    *identity = (tks_identity){.pid = tks_os_pid(), .ppid = (uint64_t)getppid()};
+    gethostname(identity->host, sizeof identity->host - 1);
+    int fd = open("/dev/urandom", O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || read(fd, &identity->random, sizeof identity->random) <= 0)
+        identity->random = tks_os_unix_ns() ^ identity->pid << 40;
+    if (fd >= 0)
+        close(fd);
+#if defined(TKS_LINUX)
+    snprintf(identity->program, sizeof identity->program, "%s", program_invocation_short_name);
+#elif defined(__APPLE__) || defined(__FreeBSD__) || defined(__NetBSD__) || defined(__OpenBSD__)
+    snprintf(identity->program, sizeof identity->program, "%s", getprogname());
+#endif
+    restore_host(host, false);
+}
+
+uint64_t tks_os_thread_id(void) {
+#ifdef TKS_LINUX
+    return (uint64_t)syscall(SYS_gettid);
+#else
+    return (uint64_t)(uintptr_t)pthread_self();
+#endif
+}
+
+void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]) {
+    name[0] = 0;
+#ifdef TKS_LINUX
+    host_state host = save_host();
+    prctl(PR_GET_NAME, name);
+    restore_host(host, false);
+#endif
+}
+
+void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns) {
+    struct rusage self = {0}, children = {0};
+    getrusage(RUSAGE_SELF, &self);
+    getrusage(RUSAGE_CHILDREN, &children);
+    *peak_kib = (uint64_t)self.ru_maxrss;
+#ifdef __APPLE__
+    *peak_kib /= 1024;
+#endif
+    *children_ns = (uint64_t)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) * 1000000000 +
+                   (uint64_t)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1000;
+}
+
+const char *tks_os_setting(const char *name) {
+#ifdef TKS_LINUX
+    bool privileged = getauxval(AT_SECURE);
+#else
+    bool privileged = getuid() != geteuid() || getgid() != getegid();
+#endif
+    return privileged ? NULL : getenv(name);
+}
+
+static pthread_key_t thread_key;
+static atomic_bool have_thread_key;
+
+static void after_fork_in_parent(void) {
+    tks_after_fork(false);
+}
+
+static void after_fork_in_child(void) {
+    tks_after_fork(true);
+}
+
+void tks_os_install_hooks(void) {
+    host_state host = save_host();
+    have_thread_key = !pthread_key_create(&thread_key, tks_at_thread_end);
+    pthread_atfork(tks_before_fork, after_fork_in_parent, after_fork_in_child);
+    restore_host(host, false);
+}
+
+void tks_os_watch_thread(void *thread) {
+    host_state host = save_host();
+    if (have_thread_key)
+        pthread_setspecific(thread_key, thread);
+    restore_host(host, false);
+}
+
+/* The lowest priority runs last. The key goes, since this code may be about to be unmapped. */
+__attribute__((destructor(101))) static void unload(void) {
+    tks_at_exit();
+    if (atomic_exchange(&have_thread_key, false))
+        pthread_key_delete(thread_key);
+}
+
+/* ---- Files ---- */
+
+int tks_os_open(tks_file *file, const char *path, bool append) {
+    host_state host = save_host();
+    struct stat status;
+    bool special = !stat(path, &status) && !S_ISREG(status.st_mode);
+    int mode = append || special ? O_WRONLY | O_APPEND : O_RDWR;
+    /* Without O_NONBLOCK, opening a FIFO that nobody reads would hang the host. */
+    int fd = open(path, mode | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+    if (fd >= 0 && fd <= STDERR_FILENO) { /* the host has closed a stream, and may yet use it */
+        int low = fd;
+        fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(low);
+    }
+    if (fd >= 0) {
+        struct rlimit size;
+        bool limited = getrlimit(RLIMIT_FSIZE, &size) || size.rlim_cur != RLIM_INFINITY;
+        if (special)
+            fcntl(fd, F_SETFL, O_APPEND);
+        *file = (tks_file){fd, !special, special || limited};
+    }
+    return restore_host(host, fd < 0);
+}
+
+tks_file tks_os_stderr(void) {
+    return (tks_file){STDERR_FILENO, false, true};
+}
+
+void tks_os_close(const tks_file *file) {
+    host_state host = save_host();
+    close((int)file->handle);
+    restore_host(host, false);
+}
+
+/* A negative offset is the file's own. */
+static bool write_all(int fd, off_t offset, const char *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t count = offset < 0 ? write(fd, bytes + done, length - done)
+                                   : pwrite(fd, bytes + done, length - done, offset + (off_t)done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (!count || errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+/* Takes back the signal that a failed write raised, unless the host had one waiting already. */
+static bool write_without_signal(int fd, off_t offset, const char *bytes, size_t length) {
+    sigset_t signals, host_mask, before, after;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &host_mask);
+    sigpending(&before);
+
+    bool written = write_all(fd, offset, bytes, length);
+    int error = errno, raised = error == EPIPE ? SIGPIPE : SIGXFSZ;
+    if (!written && !sigismember(&before, raised) && !sigpending(&after) &&
+        sigismember(&after, raised)) {
+        sigemptyset(&signals);
+        sigaddset(&signals, raised);
+        sigwait(&signals, &raised);
+    }
+    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
+    errno = error;
+    return written;
+}
+
+static int write_file(const tks_file *file, off_t offset, const char *bytes, size_t length) {
+    host_state host = save_host();
+    bool written = file->may_signal ? write_without_signal((int)file->handle, offset, bytes, length)
+                                    : write_all((int)file->handle, offset, bytes, length);
+    return restore_host(host, !written);
+}
+
+int tks_os_write(const tks_file *file, const char *bytes, size_t length) {
+    return write_file(file, -1, bytes, length);
+}
+
+int tks_os_write_at(const tks_file *file, uint64_t offset, const char *bytes, size_t length) {
+    return write_file(file, (off_t)offset, bytes, length);
+}
+
+int tks_os_read_at(const tks_file *file, uint64_t offset, char *bytes, size_t length) {
+    host_state host = save_host();
+    errno = 0;
+    return restore_host(host,
+                        pread((int)file->handle, bytes, length, (off_t)offset) != (ssize_t)length);
+}
+
+int tks_os_truncate(const tks_file *file, uint64_t size) {
+    host_state host = save_host();
+    return restore_host(host, ftruncate((int)file->handle, (off_t)size) != 0);
+}
+
+/* A file system without locks still serves one process, so a refusal is no error. */
+int tks_os_lock_file(const tks_file *file, uint64_t *size) {
+    host_state host = save_host();
+    while (flock((int)file->handle, LOCK_EX) && errno == EINTR) {
+    }
+    off_t end = lseek((int)file->handle, 0, SEEK_END);
+    *size = (uint64_t)end;
+    return restore_host(host, end < 0);
+}
+
+void tks_os_unlock_file(const tks_file *file) {
+    host_state host = save_host();
+    flock((int)file->handle, LOCK_UN);
+    restore_host(host, false);
+}
+
+void tks_os_path_prefix(const char *path, char prefix[TKS_OS_PATH_SIZE]) {
+    host_state host = save_host();
+    if (path[0] != '/' && getcwd(prefix, TKS_OS_PATH_SIZE - 1))
+        memcpy(prefix + strlen(prefix), "/", 2);
+    else
+        prefix[0] = 0;
+    restore_host(host, false);
+}
+
+void tks_os_error_text(int error, char text[TKS_OS_NAME_SIZE]) {
+    host_state host = save_host();
+    snprintf(text, TKS_OS_NAME_SIZE, "%s", strerror(error));
+    restore_host(host, false);
+}
+
+#endif

@@ -1,0 +1,219 @@
+/* platform.h on Windows. Time comes from QueryPerformanceCounter, and paths are UTF-8 when they
+ * are valid as such, as kernels' names are. */
+#include "platform.h"
+
+#ifdef _WIN32
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WIN32_LEAN_AND_MEAN
+#define PSAPI_VERSION 2 /* in kernel32, so there is no other library to link */
+#include <windows.h>
+
+#include <psapi.h>
+#include <tlhelp32.h>
+
+/* Gives the error of the last call if that `failed`, or else 0; and puts back the host's. */
+static int restore_host(DWORD host_error, bool failed) {
+    DWORD error = !failed ? 0 : GetLastError() ? GetLastError() : ERROR_WRITE_FAULT;
+    SetLastError(host_error);
+    return (int)error;
+}
+
+/* ---- Time ---- */
+
+uint64_t tks_os_monotonic_ns(void) {
+    LARGE_INTEGER now, frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    uint64_t ticks = (uint64_t)now.QuadPart, rate = (uint64_t)frequency.QuadPart;
+    return ticks / rate * 1000000000 + ticks % rate * 1000000000 / rate;
+}
+
+uint64_t tks_os_unix_ns(void) {
+    const uint64_t from_1601_to_1970 = 116444736000000000;
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return (((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime) - from_1601_to_1970) * 100;
+}
+
+/* Windows does not say whether it trusts the TSC. */
+bool tks_os_counter_is_sound(void) {
+    return false;
+}
+
+void tks_os_back_off(unsigned attempts) {
+    Sleep(attempts < 16 ? 0 : 1);
+}
+
+/* ---- The process and its threads ---- */
+
+uint64_t tks_os_pid(void) {
+    return GetCurrentProcessId();
+}
+
+void tks_os_identify(tks_identity *identity) {
+    DWORD host_error = GetLastError(), size = sizeof identity->host;
+    *identity = (tks_identity){.pid = tks_os_pid()};
+    identity->random = tks_os_unix_ns() ^ tks_os_monotonic_ns() << 20 ^ identity->pid << 44;
+    GetComputerNameA(identity->host, &size);
+
+    HANDLE all = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
+    PROCESSENTRY32W process = {.dwSize = sizeof process};
+    for (BOOL more = Process32FirstW(all, &process); more; more = Process32NextW(all, &process)) {
+        if (process.th32ProcessID != identity->pid)
+            continue;
+        identity->ppid = process.th32ParentProcessID;
+        WideCharToMultiByte(CP_UTF8, 0, process.szExeFile, -1, identity->program,
+                            sizeof identity->program - 1, NULL, NULL);
+    }
+    CloseHandle(all);
+    SetLastError(host_error);
+}
+
+uint64_t tks_os_thread_id(void) {
+    return GetCurrentThreadId();
+}
+
+void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]) {
+    name[0] = 0;
+}
+
+void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns) {
+    PROCESS_MEMORY_COUNTERS memory = {0};
+    GetProcessMemoryInfo(GetCurrentProcess(), &memory, sizeof memory);
+    *peak_kib = memory.PeakWorkingSetSize / 1024;
+    *children_ns = 0;
+}
+
+const char *tks_os_setting(const char *name) {
+    return getenv(name);
+}
+
+static _Atomic(DWORD) thread_slot = FLS_OUT_OF_INDEXES;
+
+static void WINAPI thread_ended(void *thread) {
+    tks_at_thread_end(thread);
+}
+
+void tks_os_install_hooks(void) {
+    thread_slot = FlsAlloc(thread_ended);
+}
+
+void tks_os_watch_thread(void *thread) {
+    DWORD slot = thread_slot;
+    if (slot != FLS_OUT_OF_INDEXES)
+        FlsSetValue(slot, thread);
+}
+
+/* The slot goes, since this code may be about to be unmapped. */
+__attribute__((destructor(101))) static void unload(void) {
+    tks_at_exit();
+    DWORD slot = atomic_exchange(&thread_slot, FLS_OUT_OF_INDEXES);
+    if (slot != FLS_OUT_OF_INDEXES)
+        FlsFree(slot);
+}
+
+/* ---- Files ---- */
+
+static HANDLE handle_of(const tks_file *file) {
+    return (HANDLE)file->handle;
+}
+
+static OVERLAPPED position(uint64_t offset) {
+    OVERLAPPED at = {0};
+    at.Offset = (DWORD)offset;
+    at.OffsetHigh = (DWORD)(offset >> 32);
+    return at;
+}
+
+int tks_os_open(tks_file *file, const char *path, bool append) {
+    DWORD host_error = GetLastError();
+    wchar_t wide[TKS_OS_PATH_SIZE];
+    HANDLE handle = INVALID_HANDLE_VALUE;
+    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, TKS_OS_PATH_SIZE) ||
+        MultiByteToWideChar(CP_ACP, 0, path, -1, wide, TKS_OS_PATH_SIZE))
+        handle = CreateFileW(wide, append ? FILE_APPEND_DATA : GENERIC_READ | GENERIC_WRITE,
+                             FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                             OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
+    if (handle != INVALID_HANDLE_VALUE)
+        *file = (tks_file){(intptr_t)handle, GetFileType(handle) == FILE_TYPE_DISK, false};
+    return restore_host(host_error, handle == INVALID_HANDLE_VALUE);
+}
+
+tks_file tks_os_stderr(void) {
+    return (tks_file){(intptr_t)GetStdHandle(STD_ERROR_HANDLE), false, false};
+}
+
+void tks_os_close(const tks_file *file) {
+    CloseHandle(handle_of(file));
+}
+
+static int write_file(const tks_file *file, OVERLAPPED *at, const char *bytes, size_t length) {
+    DWORD host_error = GetLastError(), count = 0;
+    bool written = WriteFile(handle_of(file), bytes, (DWORD)length, &count, at) && count == length;
+    return restore_host(host_error, !written);
+}
+
+int tks_os_write(const tks_file *file, const char *bytes, size_t length) {
+    return write_file(file, NULL, bytes, length);
+}
+
+int tks_os_write_at(const tks_file *file, uint64_t offset, const char *bytes, size_t length) {
+    OVERLAPPED at = position(offset);
+    return write_file(file, &at, bytes, length);
+}
+
+int tks_os_read_at(const tks_file *file, uint64_t offset, char *bytes, size_t length) {
+    DWORD host_error = GetLastError(), count = 0;
+    OVERLAPPED at = position(offset);
+    bool whole = ReadFile(handle_of(file), bytes, (DWORD)length, &count, &at) && count == length;
+    return restore_host(host_error, !whole);
+}
+
+int tks_os_truncate(const tks_file *file, uint64_t size) {
+    DWORD host_error = GetLastError();
+    LARGE_INTEGER end = {.QuadPart = (LONGLONG)size};
+    return restore_host(host_error, !SetFilePointerEx(handle_of(file), end, NULL, FILE_BEGIN) ||
+                                        !SetEndOfFile(handle_of(file)));
+}
+
+/* Windows keeps readers out of locked bytes, so the lock is on a byte past any file's end. */
+static const uint64_t locked_byte = (uint64_t)1 << 62;
+
+int tks_os_lock_file(const tks_file *file, uint64_t *size) {
+    DWORD host_error = GetLastError();
+    OVERLAPPED at = position(locked_byte);
+    LARGE_INTEGER end = {.QuadPart = 0};
+    LockFileEx(handle_of(file), LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &at);
+    bool known = GetFileSizeEx(handle_of(file), &end);
+    *size = (uint64_t)end.QuadPart;
+    return restore_host(host_error, !known);
+}
+
+void tks_os_unlock_file(const tks_file *file) {
+    OVERLAPPED at = position(locked_byte);
+    UnlockFileEx(handle_of(file), 0, 1, 0, &at);
+}
+
+void tks_os_path_prefix(const char *path, char prefix[TKS_OS_PATH_SIZE]) {
+    wchar_t folder[TKS_OS_PATH_SIZE];
+    bool absolute = path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+    DWORD length = absolute ? 0 : GetCurrentDirectoryW(TKS_OS_PATH_SIZE, folder);
+    if (length && length < TKS_OS_PATH_SIZE &&
+        WideCharToMultiByte(CP_UTF8, 0, folder, -1, prefix, TKS_OS_PATH_SIZE - 1, NULL, NULL))
+        memcpy(prefix + strlen(prefix), "\\", 2);
+    else
+        prefix[0] = 0;
+}
+
+void tks_os_error_text(int error, char text[TKS_OS_NAME_SIZE]) {
+    if (!FormatMessageA(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
+                        (DWORD)error, 0, text, TKS_OS_NAME_SIZE, NULL))
+        snprintf(text, TKS_OS_NAME_SIZE, "error %d", error);
+    text[strcspn(text, "\r\n")] = 0;
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* The counter's rate is never waited for. It is the slope between two (counter, system clock)
+ * pairs: one from the start, and one taken when a figure is converted. Whatever has been timed lies
+ * within twice that span, so the error of a pair, some tens of nanoseconds, bounds its own. */
+#include "process.h"
+
+enum { BILLION = 1000000000 };
+
+tks_clock_state tks_clock;
+
+/* An interrupt between two reads spoils a pair, so take the tightest of several. */
+static void read_pair(uint64_t *ticks, uint64_t *ns) {
+    uint64_t best = UINT64_MAX;
+    for (int attempt = 0; attempt < 5; attempt++) {
+        uint64_t before = tks_counter(), now = tks_os_monotonic_ns();
+        uint64_t width = tks_counter() - before;
+        if (width < best || !attempt) {
+            best = width;
+            *ticks = before + width / 2;
+            *ns = now;
+        }
+    }
+}
+
+void tks_choose_clock(void) {
+    if (tks_clock.kind != TKS_CLOCK_UNCHOSEN)
+        return;
+    bool counter = !tks_clock.avoid_counter && tks_os_counter_is_sound();
+    tks_clock.kind = counter ? TKS_CLOCK_COUNTER : TKS_CLOCK_SYSTEM;
+    tks_clock.read = tks_os_monotonic_ns;
+    tks_clock.rate = BILLION;
+    tks_clock.measured_at = 0;
+    if (counter)
+        read_pair(&tks_clock.anchor, &tks_clock.anchor_ns);
+    else
+        tks_clock.anchor = tks_clock.anchor_ns = tks_os_monotonic_ns();
+    tks_clock.anchor_unix_ns = tks_os_unix_ns();
+}
+
+static void measure_rate(void) {
+    uint64_t ticks = 0, ns = 0, old = tks_clock.rate;
+    read_pair(&ticks, &ns);
+    if (ticks <= tks_clock.anchor || ns <= tks_clock.anchor_ns)
+        return;
+    double rate = (double)(ticks - tks_clock.anchor) * BILLION / (double)(ns - tks_clock.anchor_ns);
+    /* Across a suspend only one of the two clocks may run. A rate once known does not jump. */
+    bool known = tks_clock.measured_at > old / 100;
+    if (rate >= 1 && (!known || (rate > (double)old * 0.999 && rate < (double)old * 1.001)))
+        tks_clock.rate = (uint64_t)rate;
+    tks_clock.measured_at = ticks - tks_clock.anchor;
+}
+
+tks_scale tks_scale_at(uint64_t reading) {
+    if (tks_clock.kind != TKS_CLOCK_COUNTER)
+        return (tks_scale){tks_clock.rate, 0};
+    if ((reading - tks_clock.anchor) / 2 >= tks_clock.measured_at)
+        measure_rate();
+    uint64_t rate = tks_clock.rate;
+    return (tks_scale){rate, BILLION / (double)(int64_t)rate};
+}
+
+uint64_t tks_exact_ns(uint64_t ticks, uint64_t rate) {
+    if (rate == BILLION)
+        return ticks;
+    uint64_t whole = ticks / rate * BILLION, rest = ticks % rate;
+    if (rest <= UINT64_MAX / BILLION)
+        return whole + rest * BILLION / rate;
+    return whole + (uint64_t)((long double)rest * BILLION / (long double)rate);
+}
+
+void tks_set_clock(uint64_t (*read)(void), uint64_t ticks_per_second) {
+    tks_start_up();
+    if (!read || !ticks_per_second) {
+        tks_warn("tks_set_clock is ignored", "", "it needs a function, and a rate above zero");
+    } else if (tks_lock_if_nothing_timed()) {
+        tks_clock.kind = TKS_CLOCK_USERS;
+        tks_clock.read = read;
+        tks_clock.rate = ticks_per_second;
+        tks_clock.anchor = tks_clock.anchor_ns = tks_clock.anchor_unix_ns = 0;
+        tks_unlock(&tks_process.lock);
+    } else if (read != tks_clock.read || ticks_per_second != tks_clock.rate) {
+        tks_warn("tks_set_clock is ignored", "", "it must come before the first timer");
+    }
+}

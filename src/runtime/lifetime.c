@@ -1,0 +1,267 @@
+/* The ends and beginnings that the system brings: a thread's end, exit, unloading and fork. */
+#include "process.h"
+
+/* ---- Bounded waits ---- */
+
+uint64_t tks_deadline(void) {
+    return tks_os_monotonic_ns() + 1000000000;
+}
+
+bool tks_lock_by(tks_mutex *mutex, uint64_t deadline_ns) {
+    for (unsigned attempts = 0; !tks_try_lock(mutex); attempts++) {
+        if (tks_os_monotonic_ns() > deadline_ns)
+            return false;
+        tks_os_back_off(attempts % 64); /* a busy owner frees it only for moments */
+    }
+    return true;
+}
+
+/* ---- Writing the kernels that are still open ---- */
+
+/* Needs the recorder's lock, and changes nothing that its owner uses: it may still be running. */
+static void close_recorder(tks_recorder *recorder, tks_report **reports) {
+    if (recorder->closed)
+        return;
+    if (recorder->timeline)
+        tks_flush_timeline(recorder, tks_now(recorder));
+    recorder->closed = true;
+    for (size_t i = 0; tks_wants(TKS_WANT_REPORT) && i < recorder->kernel_count; i++) {
+        tks_gather(recorder, i, false, false);
+        bool recorded = i || tks_tally_has_news(&recorder->scratch);
+        tks_report *report = recorded ? tks_alloc(sizeof *report) : NULL;
+        if (report) {
+            tks_make_report(report, recorder, i, TKS_CUT_SHORT);
+            report->next = *reports; /* so inner kernels come first, as they do when they end */
+            *reports = report;
+        }
+    }
+}
+
+static void deliver_all(tks_report *reports) {
+    for (tks_report *next; reports; reports = next) {
+        next = reports->next;
+        tks_deliver_report(reports);
+        tks_free_report(reports);
+        tks_free(reports);
+    }
+    tks_report_memory(NULL);
+}
+
+/* Needs the process's lock. */
+static void unlink_thread(tks_thread *thread) {
+    *thread->link = thread->next;
+    if (thread->next)
+        thread->next->link = thread->link;
+}
+
+static void forget_thread(tks_local *local) {
+    local->thread = NULL;
+    local->fast = &tks_no_recorder;
+}
+
+static void end_thread(tks_thread *thread) {
+    if (thread->recorders) {
+        tks_this.thread = thread;
+        tks_tick(thread->recorders);
+        tks_pause(thread->recorders);
+    }
+    tks_report *reports = NULL;
+    tks_lock(&tks_process.lock);
+    for (tks_recorder *recorder = thread->recorders; recorder; recorder = recorder->next) {
+        tks_totals *ended = &recorder->names->ended_threads;
+        tks_lock(&recorder->lock);
+        close_recorder(recorder, &reports);
+        tks_add_recorder(ended, recorder, false);
+        tks_unlock(&recorder->lock);
+        for (tks_node *node = &recorder->totals.tree.root; node; node = node->next)
+            if (node->twin)
+                node->twin->sum.running = 0;
+    }
+    unlink_thread(thread);
+    tks_unlock(&tks_process.lock);
+    forget_thread(&tks_this);
+    tks_os_watch_thread(NULL);
+    tks_free_thread(thread);
+    deliver_all(reports);
+}
+
+/* `thread` may have been freed by tks_release, or on Windows be another thread's. */
+void tks_at_thread_end(void *thread) {
+    tks_lock(&tks_process.lock);
+    tks_thread *live = tks_process.threads;
+    while (live && live != thread)
+        live = live->next;
+    bool own = live && live->id == tks_os_thread_id();
+    tks_unlock(&tks_process.lock);
+    if (own)
+        end_thread(live);
+}
+
+static void close_other_threads(void) {
+    tks_report *reports = NULL;
+    uint64_t deadline = tks_deadline();
+    bool all = true;
+    tks_lock(&tks_process.lock);
+    for (tks_thread *thread = tks_process.threads; thread; thread = thread->next) {
+        for (tks_recorder *recorder = thread->recorders; recorder; recorder = recorder->next) {
+            if (!tks_lock_by(&recorder->lock, deadline)) {
+                all = false;
+                continue;
+            }
+            close_recorder(recorder, &reports);
+            tks_unlock(&recorder->lock);
+        }
+    }
+    tks_unlock(&tks_process.lock);
+    unsigned own = tks_this.delivering; /* exit was called from a callback */
+    deliver_all(reports);
+    for (unsigned attempts = 0; tks_process.deliveries > own && all; attempts++) {
+        all = tks_os_monotonic_ns() <= deadline;
+        tks_os_back_off(attempts);
+    }
+    if (!all)
+        tks_warn("a record may be lost", "", "a thread was stuck when the process ended");
+}
+
+static void end_own_thread(void) {
+    if (tks_this.thread && !tks_this.in_callback)
+        end_thread(tks_this.thread);
+}
+
+static void print_summary_once(void) {
+    if (tks_wants(TKS_WANT_PROCESS) && !atomic_exchange(&tks_process.summary_printed, true))
+        tks_print_summaries(false);
+}
+
+/* A callback may use objects that the program's destructors are about to end, so it is called for
+ * the last time now. What they time later still goes to the files. */
+void tks_before_host_destructors(void) {
+    tks_callbacks callbacks = tks_get_callbacks();
+    if (callbacks.text || callbacks.record)
+        end_own_thread();
+    if (callbacks.text)
+        print_summary_once();
+    tks_on_text(NULL, NULL);
+    tks_on_record(NULL, NULL);
+    tks_on_fault(NULL, NULL);
+}
+
+void tks_at_exit(void) {
+    if (tks_gate == TKS_GATE_UNSET)
+        return;
+    end_own_thread();
+    if (tks_wants(TKS_WANT_REPORT))
+        close_other_threads();
+    print_summary_once();
+    if (tks_lock_by(&tks_settings.trace.sink.lock, tks_deadline())) {
+        tks_trace_finish(&tks_settings.trace);
+        tks_unlock(&tks_settings.trace.sink.lock);
+    }
+}
+
+/* ---- Starting afresh ---- */
+
+static void drop_thread(tks_thread *thread) {
+    forget_thread(thread->local);
+    unlink_thread(thread);
+    tks_free_thread(thread);
+}
+
+bool tks_lock_if_nothing_timed(void) {
+    tks_lock(&tks_process.lock);
+    tks_thread *only = tks_process.threads;
+    if (tks_process.has_timed ||
+        (only && (only != tks_this.thread || only->next || only->pauses))) {
+        tks_unlock(&tks_process.lock);
+        return false;
+    }
+    if (only)
+        drop_thread(only);
+    return true;
+}
+
+void tks_release(void) {
+    if (tks_this.in_callback || tks_gate == TKS_GATE_UNSET)
+        return;
+    tks_at_exit();
+    tks_lock(&tks_process.lock);
+    while (tks_process.threads)
+        drop_thread(tks_process.threads);
+    for (tks_names *names = atomic_exchange(&tks_process.tables, NULL), *next; names;
+         names = next) {
+        next = names->next;
+        tks_free_names(names);
+    }
+    tks_process.has_timed = tks_process.told_of_memory = tks_process.summary_printed = false;
+    tks_process.scope_cost = 0;
+    tks_clock.kind = TKS_CLOCK_UNCHOSEN;
+    tks_clock.avoid_counter = false;
+    tks_free_settings();
+    tks_unlock(&tks_process.lock);
+}
+
+/* ---- Fork ---- */
+
+void tks_before_fork(void) {
+    if (tks_this.thread && tks_this.thread->recorders && !tks_this.in_callback)
+        for (tks_recorder *each = tks_this.thread->recorders; each; each = each->next)
+            tks_tick(each);
+    tks_lock(&tks_process.start_up_lock);
+    tks_lock(&tks_process.lock);
+    tks_lock(&tks_settings.lock);
+    for (tks_names *names = tks_process.tables; names; names = names->next)
+        tks_lock(&names->lock);
+}
+
+static void restart_recorder(tks_recorder *recorder) {
+    tks_drain(recorder);
+    for (size_t i = 0; i < recorder->kernel_count; i++) {
+        tks_clear_kernel(recorder, &recorder->kernels[i]);
+        recorder->kernels[i].sequence = i ? ++recorder->names->last_sequence : 0;
+        recorder->kernels[i].had_inner = i + 1 < recorder->kernel_count;
+    }
+    tks_totals *totals = &recorder->totals;
+    for (tks_node *node = &totals->tree.root; node; node = node->next)
+        node->sum = (tks_figures){0};
+    totals->threads = totals->kernels = totals->slowest_count = recorder->idle = 0;
+    recorder->serial += TKS_SERIAL_STEP;
+    tks_free_tree(&recorder->cleared);
+    tks_free_timeline(recorder);
+    tks_sync_timeline(recorder);
+}
+
+static void restart_in_child(void) {
+    for (tks_names *names = tks_process.tables; names; names = names->next) {
+        names->last_sequence = 0;
+        tks_free_totals(&names->ended_threads);
+        tks_free_tree(&names->cleared);
+    }
+    tks_thread *own = tks_this.thread;
+    for (tks_thread *thread = tks_process.threads, *next; thread; thread = next) {
+        next = thread->next;
+        if (thread != own) {
+            unlink_thread(thread);
+            thread->next = tks_process.left_behind;
+            tks_process.left_behind = thread;
+        }
+    }
+    tks_process.deliveries = tks_this.delivering;
+    tks_process.inherited_children_ns = 0;
+    tks_process.summary_printed = false;
+    tks_restart_sinks_in_child();
+    if (!own)
+        return;
+    own->id = tks_os_thread_id();
+    for (tks_recorder *recorder = own->recorders; recorder; recorder = recorder->next)
+        restart_recorder(recorder);
+}
+
+void tks_after_fork(bool in_child) {
+    for (tks_names *names = tks_process.tables; names; names = names->next)
+        tks_unlock(&names->lock);
+    tks_unlock(&tks_settings.lock);
+    if (in_child)
+        restart_in_child();
+    tks_unlock(&tks_process.lock);
+    tks_unlock(&tks_process.start_up_lock);
+}

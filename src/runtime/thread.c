@@ -1,0 +1,227 @@
+/* Threads and their recorders: making and finding them, pausing their time, and their faults. */
+#include "process.h"
+
+enum { FIRST_FRAMES = 16 };
+
+static tks_frame no_frame = {TKS_FRAME_HOOK, NULL};
+tks_recorder tks_no_recorder = {.key = TKS_GATE_STATES - 1, .top = &no_frame};
+TKS_THREAD_LOCAL tks_local tks_this = {.fast = &tks_no_recorder};
+tks_process_state tks_process;
+
+/* ---- Making and freeing ---- */
+
+static void free_recorder(tks_recorder *recorder) {
+    for (size_t i = 0; i < recorder->kernel_capacity; i++)
+        tks_free_kernel(&recorder->kernels[i]);
+    tks_free_kernel(&recorder->shown);
+    tks_free_timeline(recorder);
+    tks_free_report(&recorder->report);
+    tks_free_totals(&recorder->totals);
+    tks_free_tree(&recorder->cleared);
+    tks_free(recorder->scratch.items);
+    tks_free(recorder->kernels);
+    tks_free(recorder->frames);
+    tks_free(recorder->counters);
+    tks_free(recorder->slots);
+    tks_free(recorder);
+}
+
+void tks_free_thread(tks_thread *thread) {
+    for (tks_recorder *recorder = thread->recorders, *next; recorder; recorder = next) {
+        next = recorder->next;
+        free_recorder(recorder);
+    }
+    tks_free(thread);
+}
+
+tks_node *tks_add_cell(tks_recorder *recorder, const tks_name *name) {
+    tks_tree *tree = &recorder->totals.tree;
+    bool moved;
+    tks_lock(&recorder->lock);
+    tks_node *node = tks_add_child(tree, &tree->root, name, false, &moved);
+    tks_unlock(&recorder->lock);
+    return node;
+}
+
+static const tks_name *fault_name(tks_fault kind) {
+    static tks_name fault_names[TKS_FAULT_KINDS];
+    tks_name *name = &fault_names[kind];
+    tks_lock(&tks_settings.lock);
+    if (!name->id)
+        *name = (tks_name){tks_faults[kind].id, tks_faults[kind].label, .kind = TKS_FAULT};
+    tks_unlock(&tks_settings.lock);
+    return name;
+}
+
+static tks_recorder *allocate_recorder(tks_names *names) {
+    tks_recorder *recorder = tks_alloc(sizeof *recorder);
+    if (!recorder)
+        return NULL;
+    recorder->slot_count = (unsigned)names->listed;
+    recorder->slots = tks_alloc(names->listed * sizeof *recorder->slots);
+    recorder->counters = tks_alloc(names->counter_count * sizeof *recorder->counters);
+    recorder->frames = tks_alloc(FIRST_FRAMES * sizeof *recorder->frames);
+    recorder->kernels = tks_alloc(sizeof *recorder->kernels);
+    /* This fault's node cannot wait until it is needed. */
+    recorder->faults[TKS_FAULT_MEMORY] = tks_add_cell(recorder, fault_name(TKS_FAULT_MEMORY));
+    if (!recorder->slots || !recorder->counters || !recorder->frames || !recorder->kernels ||
+        !recorder->faults[TKS_FAULT_MEMORY]) {
+        free_recorder(recorder);
+        return NULL;
+    }
+    recorder->key = names->key + TKS_GATE_FAST;
+    recorder->names = names;
+    recorder->kernel_count = recorder->kernel_capacity = 1;
+    recorder->top = recorder->frames;
+    recorder->limit = recorder->frames + FIRST_FRAMES - 1;
+    recorder->frames->token = TKS_FRAME_HOOK; /* no scope's token, and below all of them */
+    recorder->frames->node = recorder->touched = &recorder->totals.tree.root;
+    recorder->last = recorder->last_edge = TKS_EPOCH;
+    return recorder;
+}
+
+/* Needs the process's lock. */
+static tks_thread *join_process(void) {
+    tks_thread *thread = tks_this.thread = tks_alloc(sizeof *thread);
+    if (!thread)
+        return NULL;
+    thread->local = &tks_this;
+    thread->id = tks_os_thread_id();
+    tks_os_thread_name(thread->name);
+    thread->link = &tks_process.threads;
+    thread->next = tks_process.threads;
+    if (thread->next)
+        thread->next->link = &thread->next;
+    tks_process.threads = thread;
+    tks_os_watch_thread(thread);
+    return thread;
+}
+
+static TKS_APART tks_recorder *add_recorder(tks_names *names) {
+    tks_recorder *recorder = allocate_recorder(names);
+    if (!recorder)
+        return NULL;
+    tks_lock(&tks_process.lock);
+    tks_choose_clock();
+    tks_thread *thread = tks_this.thread ? tks_this.thread : join_process();
+    if (thread) {
+        /* Recorders' serials lie far apart, so that a token names its recorder. */
+        uint64_t spread = ++tks_process.recorders_made * 0x9E3779B97F4A7C15;
+        recorder->first_serial = recorder->serial = (spread >> 4) * TKS_SERIAL_STEP;
+        recorder->offset = TKS_EPOCH - tks_read_clock();
+        tks_clear_kernel(recorder, recorder->kernels);
+        recorder->frozen = thread->pauses > 0;
+        recorder->thread = thread;
+        recorder->next = thread->recorders;
+        thread->recorders = recorder;
+    }
+    tks_unlock(&tks_process.lock);
+    if (!thread)
+        free_recorder(recorder);
+    return thread ? recorder : NULL;
+}
+
+/* ---- Operations ---- */
+
+static tks_recorder *find_recorder(unsigned key) {
+    tks_recorder *recorder = tks_this.thread ? TKS_GET(tks_this.thread->recorders) : NULL;
+    while (recorder && recorder->key != key + TKS_GATE_FAST)
+        recorder = recorder->next;
+    return recorder;
+}
+
+tks_recorder *tks_recorder_for(tks_table *table) {
+    tks_recorder *recorder = table ? find_recorder(TKS_GET(*tks_shared(&table->key))) : NULL;
+    if (recorder)
+        return recorder;
+    tks_names *names = tks_names_of(table);
+    recorder = names ? add_recorder(names) : NULL;
+    tks_report_memory(NULL);
+    return recorder;
+}
+
+static void advance(tks_recorder *recorder, uint64_t reading) {
+    tks_node *node = TKS_GET(TKS_GET(recorder->top)->node);
+    if (!tks_charge(recorder, node, reading + TKS_GET(recorder->offset))) {
+        TKS_SET(recorder->offset, TKS_GET(recorder->last) - reading);
+        tks_count_fault(recorder, TKS_FAULT_CLOCK, node->name ? node->name->label : "");
+    }
+}
+
+void tks_tick(tks_recorder *recorder) {
+    if (TKS_RARELY(tks_wants(TKS_WANT_TIMELINE) != !!recorder->timeline))
+        tks_sync_timeline(recorder);
+    if (!TKS_GET(recorder->frozen))
+        advance(recorder, tks_read_clock());
+}
+
+tks_recorder *tks_begin(tks_table *table) {
+    tks_recorder *recorder = tks_this.in_callback ? NULL : tks_recorder_for(table);
+    if (recorder)
+        tks_tick(recorder);
+    return recorder;
+}
+
+void tks_done(tks_recorder *recorder) {
+    if (TKS_RARELY(tks_allocation_failed))
+        tks_report_memory(recorder);
+    bool plain =
+        !recorder->timeline && !TKS_GET(recorder->frozen) && tks_clock.kind == TKS_CLOCK_COUNTER;
+    tks_this.fast = plain ? recorder : &tks_no_recorder;
+}
+
+/* ---- Pauses ---- */
+
+void tks_pause(tks_recorder *recorder) {
+    tks_this.fast = &tks_no_recorder;
+    if (recorder->thread->pauses++)
+        return;
+    for (tks_recorder *each = recorder->thread->recorders; each; each = each->next) {
+        TKS_SET(each->frozen, true);
+        if (each != recorder)
+            advance(each, tks_reading(recorder));
+    }
+}
+
+void tks_resume(tks_thread *thread, bool after_hook) {
+    for (tks_recorder *each = thread->recorders; each; each = each->next)
+        if (each->timeline)
+            tks_relieve_timeline(each);
+    if (--thread->pauses)
+        return;
+    uint64_t reading = tks_read_clock();
+    for (tks_recorder *each = thread->recorders; each; each = each->next) {
+        if (each->timeline && reading > tks_reading(each))
+            tks_note_pause(each, reading - tks_reading(each), after_hook);
+        TKS_SET(each->offset, TKS_GET(each->last) - reading);
+        atomic_store_explicit(&each->frozen, false, memory_order_release);
+    }
+}
+
+/* ---- Faults ---- */
+
+void tks_count_fault(tks_recorder *recorder, tks_fault kind, const char *subject) {
+    if (!recorder->faults[kind])
+        recorder->faults[kind] = tks_add_cell(recorder, fault_name(kind));
+    if (recorder->faults[kind]) {
+        tks_touch(recorder, recorder->faults[kind]);
+        TKS_ADD(recorder->faults[kind]->calls, 1);
+    }
+    if (!tks_wants(TKS_WANT_FAULTS) || tks_this.in_callback)
+        return;
+    tks_callbacks callbacks = tks_get_callbacks();
+    tks_pause(recorder);
+    if (callbacks.fault)
+        TKS_CALL_BACK(callbacks.fault(tks_faults[kind].id, subject, callbacks.fault_user));
+    tks_resume(recorder->thread, false);
+}
+
+void tks_report_memory(tks_recorder *recorder) {
+    if (!tks_allocation_failed)
+        return;
+    if (!atomic_exchange(&tks_process.told_of_memory, true))
+        tks_warn("out of memory", "", "some figures are lost");
+    tks_allocation_failed = false;
+    if (recorder)
+        tks_count_fault(recorder, TKS_FAULT_MEMORY, "");
+}
