@@ -1,0 +1,68 @@
+"""The text of the generated files, which depends on nothing but the entries and the name."""
+import hashlib
+import re
+
+from . import c_text
+from .entries import Entry
+
+# Opens every generated file, and is how the generator knows that it may replace one.
+BANNER = "/* Written by tickslot-gen. Edit the list, not this file. */\n"
+
+_HEADER = """\
+#ifndef TKS_GENERATED_{symbol}_{fingerprint}
+#define TKS_GENERATED_{symbol}_{fingerprint}
+
+#ifdef TKS_TABLE_H
+#error "{name}.h: this source file already has a table of timers, and can have only one"
+#endif
+
+#define TKS_LIST "{name}.tks.inc"
+#define TKS_NAME {symbol}
+#define TKS_FINGERPRINT _{fingerprint}
+
+{includes}
+#endif
+"""
+
+_INCLUDE_TABLE = """\
+#ifdef __has_include
+#if __has_include(<tickslot.h>)
+#include <tickslot.h> /* the amalgamation */
+#endif
+#endif
+#ifndef TKS_TABLE_H
+#include <tickslot/table.h>
+#endif
+"""
+
+_INCLUDE_IGC = "#include <tickslot/igc.h>\n"
+
+_SOURCE = """\
+#define TKS_DEFINE_TABLE
+#include "{name}.h"
+"""
+
+
+def normal_list(entries: list[Entry], ascii_only: bool) -> str:
+    return "".join(f"DEF_{kind.upper()}({name}, {c_text.quote(label, ascii_only)})\n"
+                   for kind, name, label, _ in entries)
+
+
+def generated_files(entries: list[Entry], name: str, igc: bool) -> dict[str, str]:
+    """File names and their text. The header is last, as that is the file that a build watches."""
+    listed = normal_list(entries, ascii_only=True)
+    header = _HEADER.format(name=name, symbol=re.sub(r"\W", "_", name, flags=re.ASCII),
+                            fingerprint=hashlib.sha256(listed.encode()).hexdigest()[:16],
+                            includes=_INCLUDE_IGC if igc else _INCLUDE_TABLE)
+    return {f"{name}.tks.inc": BANNER + listed,
+            f"{name}.c": BANNER + _SOURCE.format(name=name),
+            f"{name}.h": BANNER + header}
+
+
+def depfile(targets: list[str], sources: list[str]) -> str:
+    """A rule for make or ninja. The empty rules let a build go on when an included file is gone."""
+    def escape(path: str) -> str:
+        return re.sub(r"[ #]", r"\\\g<0>", path).replace("$", "$$")
+
+    rule = f"{' '.join(map(escape, targets))}: {' '.join(map(escape, sources))}\n"
+    return rule + "".join(f"{escape(source)}:\n" for source in sources[1:])
