@@ -17,25 +17,20 @@ _HEADER = """\
 #endif
 
 #define TKS_LIST "{name}.tks.inc"
-#define TKS_NAME {symbol}
-#define TKS_FINGERPRINT _{fingerprint}
-
-{includes}
-#endif
-"""
-
-_INCLUDE_TABLE = """\
+#define TKS_TITLE_ {title}
+#define TKS_SYMBOL_ tks_table_{symbol}_{fingerprint}
+{mode}
 #ifdef __has_include
-#if __has_include(<tickslot.h>)
-#include <tickslot.h> /* the amalgamation */
+#if __has_include("tickslot.h")
+#include "tickslot.h" /* the amalgamation */
 #endif
 #endif
 #ifndef TKS_TABLE_H
-#include <tickslot/table.h>
+#include <tickslot/{expander}.h>
+#endif
+
 #endif
 """
-
-_INCLUDE_IGC = "#include <tickslot/igc.h>\n"
 
 _SOURCE = """\
 #define TKS_DEFINE_TABLE
@@ -53,7 +48,9 @@ def generated_files(entries: list[Entry], name: str, igc: bool) -> dict[str, str
     listed = normal_list(entries, ascii_only=True)
     header = _HEADER.format(name=name, symbol=re.sub(r"\W", "_", name, flags=re.ASCII),
                             fingerprint=hashlib.sha256(listed.encode()).hexdigest()[:16],
-                            includes=_INCLUDE_IGC if igc else _INCLUDE_TABLE)
+                            title=c_text.quote(name, ascii_only=True),
+                            mode="#define TKS_IGC\n" if igc else "",
+                            expander="igc" if igc else "table")
     return {f"{name}.tks.inc": BANNER + listed,
             f"{name}.c": BANNER + _SOURCE.format(name=name),
             f"{name}.h": BANNER + header}

@@ -12,9 +12,11 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define TKS_UNUSED_ __attribute__((unused))
+#define TKS_ALWAYS_INLINE_ __attribute__((always_inline))
 #define TKS_BLOCK_(...) __extension__({ __VA_ARGS__(void) 0; })
 #else
 #define TKS_UNUSED_
+#define TKS_ALWAYS_INLINE_
 #define TKS_BLOCK_(...)                                                                            \
     if (1) {                                                                                       \
         __VA_ARGS__                                                                                \

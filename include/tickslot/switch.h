@@ -5,6 +5,16 @@
 #define TKS_PASTE_(a, b, c) a##b##c
 #define TKS_JOIN_(a, b, c) TKS_PASTE_(a, b, c)
 
+/* IGC's rule, for <tickslot/igc.h>. Its sources test the macro too. */
+#if defined(_DEBUG) || defined(_INTERNAL) || !defined(DLL_MODE)
+#define TKS_IGC_WANTS_TIMING_ 1
+#else
+#define TKS_IGC_WANTS_TIMING_ 0
+#endif
+#if defined(TKS_IGC) && TKS_IGC_WANTS_TIMING_ && !defined(MEASURE_COMPILATION_TIME)
+#define MEASURE_COMPILATION_TIME
+#endif
+
 #define TKS_MODE__IS 2
 #define TKS_MODE_1_IS 2
 #define TKS_MODE_ON_IS 2

@@ -3,7 +3,7 @@
  *     DEF_TIMER(PARSE, "Parse")        becomes TIMER_PARSE, before NUM_TIMERS
  *     DEF_COUNTER(SPILLS, "Spills")    becomes COUNTER_SPILLS
  *
- * The header that tickslot-gen writes sets these; without the generator, set them yourself:
+ * Include the header that tickslot-gen writes or, without the generator, set these first:
  *
  *     TKS_LIST           the list's file name in quotes, found on the include path
  *     TKS_NAME           tells apart the tables of one program; `timers` if not set
@@ -19,20 +19,22 @@
 #ifndef TKS_LIST
 #error "define TKS_LIST as the list's file name, or include the header that tickslot-gen wrote"
 #endif
+
+/* The generator sets these two itself. Its symbol holds a digest of the list, so that an object
+ * file built from another list fails to link. */
+#ifndef TKS_SYMBOL_
 #ifndef TKS_NAME
 #define TKS_NAME timers
 #endif
-/* The generator's digest of the list: an object file built from another list fails to link. */
-#ifndef TKS_FINGERPRINT
-#define TKS_FINGERPRINT _
-#endif
-
-#define TKS_SYMBOL_ TKS_JOIN_(tks_table_, TKS_NAME, TKS_FINGERPRINT)
 #define TKS_QUOTE_(word) #word
 #define TKS_STRING_(word) TKS_QUOTE_(word)
+#define TKS_SYMBOL_ TKS_JOIN_(tks_table, _, TKS_NAME)
+#define TKS_TITLE_ TKS_STRING_(TKS_NAME)
+#endif
 
 /* ---- The enums. Ids are pasted or quoted at once, so that an id may also be a macro. ---- */
 
+#ifndef TKS_IGC /* which has an enum of its own */
 #define DEF_TIMER(id, label) TIMER_##id,
 #define DEF_COUNTER(id, label)
 enum {
@@ -41,6 +43,7 @@ enum {
 };
 #undef DEF_TIMER
 #undef DEF_COUNTER
+#endif
 
 #define DEF_TIMER(id, label)
 #define DEF_COUNTER(id, label) COUNTER_##id,
@@ -77,7 +80,7 @@ static const tks_def tks_counters_[] = {
 #undef DEF_TIMER
 #undef DEF_COUNTER
 
-tks_table TKS_SYMBOL_ = {0, tks_abi_1, TKS_STRING_(TKS_NAME), tks_timers_, tks_counters_};
+tks_table TKS_SYMBOL_ = {0, tks_abi_1, TKS_TITLE_, tks_timers_, tks_counters_};
 #endif
 
 #ifdef __cplusplus
@@ -88,7 +91,7 @@ tks_table TKS_SYMBOL_ = {0, tks_abi_1, TKS_STRING_(TKS_NAME), tks_timers_, tks_c
 #define TKS_TABLE TKS_CAST_(tks_table *, TKS_NULL)
 #endif
 
-#ifndef TKS_IGC_H /* which has names of its own */
+#ifndef TKS_IGC /* which has names of its own */
 
 /* ---- Scopes. Each is a declaration, and lasts to the end of its block. ---- */
 

@@ -1,0 +1,81 @@
+#!/bin/sh
+# install.sh install|uninstall DESTDIR PREFIX LIBDIR: one list of files serves both.
+# Run by gen/install.mk, which sets BUILD, VERSION, SONAME and CLI.
+#
+# The installed files find one another by relative paths, so that an install can be moved whole.
+set -eu
+umask 022
+
+# absolute PATH BASE: with no ".", ".." or spare slash, so that the root is the empty string.
+absolute() {
+    case $1 in
+    \~ | \~/*) set -- "$HOME${1#?}" ;; # not every shell expands PREFIX=~/.local
+    /* | '') ;;
+    *) set -- "$2/$1" ;;
+    esac
+    printf '%s/\n' "$1" | sed -e :again -e 's|//|/|; s|/\./|/|' -e 't again' \
+        -e 's|/[^/]*/\.\./|/|' -e 't again' -e 's|/$||'
+}
+
+action=$1
+destdir=$(absolute "$2" "$PWD")
+prefix=$(absolute "$3" "$PWD")
+libdir=$(absolute "$4" "$prefix")
+
+# way FROM TO: the relative path from one absolute folder to another.
+way() {
+    from=$1 up=
+    until case $2/ in "$from"/*) ;; *) false ;; esac do
+        from=${from%/*} up=$up/..
+    done
+    rest=$up${2#"$from"}
+    printf '%s\n' "${rest#/}" | sed 's/^$/./; s/[\\&|]/\\&/g' # escaped for `fill`
+}
+
+# So that a program linked with pkg-config's flags starts, wherever the library is.
+case $libdir in
+/lib* | /usr/lib*) rpath= ;;
+*) rpath=" -Wl,-rpath,\${libdir}" ;;
+esac
+
+fill() {
+    sed -e "s|@VERSION@|$VERSION|; s|@SONAME@|$SONAME|; s|@RPATH@|$rpath|" \
+        -e "s|@LIBDIR_TO_PREFIX@|$(way "$libdir" "$prefix")|" \
+        -e "s|^tickslot_libdir :=\$|& $(way "$prefix" "$libdir")|" "$1"
+}
+
+# put HOW SOURCE TARGET. The old file is removed first, as a running program may have it mapped.
+put() {
+    target=$destdir$3
+    rm -f "$target"
+    if [ "$action" = uninstall ]; then
+        case ${target%/*} in */tickslot) rmdir "${target%/*}" 2>/dev/null || true ;; esac
+        return
+    fi
+    [ "$1" != optional ] || [ -f "$2" ] || return 0
+    mkdir -p "${target%/*}"
+    case $1 in
+    link) ln -s "$2" "$target" ;;
+    template) fill "$2" >"$target" ;;
+    *) cat "$2" >"$target" ;;
+    esac
+    case $3 in "$prefix"/bin/* | *.so.*) chmod 755 "$target" ;; esac
+    echo "installed $target"
+}
+
+put file "$BUILD/tickslot-gen" "$prefix/bin/tickslot-gen"
+put file docs/man/tickslot-gen.1 "$prefix/share/man/man1/tickslot-gen.1"
+# The tickslot command is built only where json-c is.
+put optional "$CLI" "$prefix/bin/tickslot"
+put optional "${CLI:+docs/man/tickslot.1}" "$prefix/share/man/man1/tickslot.1"
+for header in include/tickslot/*.h; do put file "$header" "$prefix/$header"; done
+put file "$BUILD/libtickslot.a" "$libdir/libtickslot.a"
+put file "$BUILD/$SONAME" "$libdir/$SONAME"
+put link "$SONAME" "$libdir/libtickslot.so"
+put template gen/package/tickslot.pc.in "$libdir/pkgconfig/tickslot.pc"
+for name in tickslot-config tickslot-config-version; do
+    put template "gen/package/$name.cmake.in" "$libdir/cmake/tickslot/$name.cmake"
+done
+put file gen/package/tickslot-add-timers.cmake "$libdir/cmake/tickslot/tickslot-add-timers.cmake"
+put template gen/tickslot.mk "$prefix/share/tickslot/tickslot.mk"
+put file LICENSE "$prefix/share/doc/tickslot/LICENSE"

@@ -1,0 +1,50 @@
+# tickslot_add_timers(TARGET LIST [NAME name] [OPTIONS option...])
+#
+# Generates NAME.h and NAME.c from LIST and adds them to TARGET. OPTIONS go to tickslot-gen. If the
+# variable MEASURE_COMPILATION_TIME is set, it compiles timing in or out.
+cmake_policy(VERSION 3.20...3.25)
+
+function(tickslot_add_timers target list)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" NAME OPTIONS)
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR "${arg_OPTIONS}" MATCHES "(^|;)--name")
+    message(FATAL_ERROR "usage: tickslot_add_timers(TARGET LIST [NAME name] [OPTIONS option...])")
+  endif()
+  get_filename_component(list "${list}" ABSOLUTE)
+  if(NOT DEFINED arg_NAME)
+    get_filename_component(arg_NAME "${list}" NAME_WLE)
+  endif()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/tickslot-generated/${target}")
+  set(stem "${folder}/${arg_NAME}")
+
+  set(language C)
+  if(NOT CMAKE_C_COMPILER_LOADED OR (CMAKE_CXX_COMPILER_LOADED AND "--igc" IN_LIST arg_OPTIONS))
+    set(language CXX)
+  endif()
+  get_property(generator GLOBAL PROPERTY TICKSLOT_GENERATOR)
+  find_program(TICKSLOT_PYTHON NAMES python3 python REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+
+  # The stamp, as the generator leaves a file untouched when its text is the same.
+  add_custom_command(
+    OUTPUT "${stem}.stamp"
+    BYPRODUCTS "${stem}.h" "${stem}.c" "${stem}.tks.inc"
+    COMMAND "${CMAKE_COMMAND}" -E env
+            "CC='${CMAKE_${language}_COMPILER}' ${CMAKE_${language}_COMPILER_ARG1}"
+            "${TICKSLOT_PYTHON}" "${generator}" "${list}" -o "${folder}" --name "${arg_NAME}"
+            --stamp "${stem}.stamp" --depfile "${stem}.d" ${arg_OPTIONS}
+    DEPENDS "${list}" "${generator}"
+    DEPFILE "${stem}.d"
+    COMMENT "Generating ${arg_NAME}.h for ${target}"
+    VERBATIM)
+  string(MAKE_C_IDENTIFIER "tickslot_${target}_${arg_NAME}" step)
+  add_custom_target(${step} DEPENDS "${stem}.stamp")
+  add_dependencies(${target} ${step})
+
+  set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES
+    GENERATED TRUE LANGUAGE ${language} SKIP_UNITY_BUILD_INCLUSION TRUE SKIP_PRECOMPILE_HEADERS TRUE)
+  target_sources(${target} PRIVATE "${stem}.c")
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  if(DEFINED MEASURE_COMPILATION_TIME)
+    target_compile_definitions(${target} PUBLIC
+      "$<BUILD_INTERFACE:MEASURE_COMPILATION_TIME=$<BOOL:${MEASURE_COMPILATION_TIME}>>")
+  endif()
+endfunction()
