@@ -10,15 +10,14 @@ EXAMPLE_DEFINES_on := -DMEASURE_COMPILATION_TIME
 EXAMPLE_ARCHIVE_on := $(STATIC_LIB)
 
 # $(call example,NAME,LIST,SOURCES) gives the rules for both modes. Set before it, if needed:
-# NAME_GEN, NAME_FLAGS, NAME_LIBS, and NAME_PACKAGES for Debian's packages.
+# NAME_FLAGS, NAME_LIBS, and NAME_PACKAGES for Debian's packages.
 example = $(eval $(call example_list,$1,$2,$(EXAMPLES)/generated/$1))$(foreach mode,on off, \
     $(eval $(call example_mode,$1,$3,$(EXAMPLES)/generated/$1,$(mode),$(EXAMPLES)/$(mode)/$1.objects)))
 
 # The stamp, as the generator leaves a file untouched when its text is the same.
 define example_list
 $3/stamp: $2 $(GEN_SOURCES)
-	$(GEN) $2 -o $3 --name timers $($1_GEN)
-	@touch $$@
+	$(GEN) $2 -o $3 --name timers --stamp $$@
 $3/timers.h $3/timers.c: $3/stamp ;
 
 .PHONY: packages-$1

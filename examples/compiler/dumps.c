@@ -1,7 +1,5 @@
 /* Prints the instructions around passes, through the hooks that TIME_PASS calls. The four uses are
  * those of WebKit's WGSL compiler. The time that printing takes goes to no timer. */
-#include "timers.h"
-
 #include "kc.h"
 
 #include <stdlib.h>

@@ -7,6 +7,8 @@
 #ifndef KC_H
 #define KC_H
 
+#include "timers.h" /* generated from timers.def; here, so that a scope works in any file */
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>

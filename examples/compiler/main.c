@@ -5,8 +5,6 @@
  *     3. dumpAllTimers(name, true) after each kernel
  *
  * TIME_PASS is a TIME_SCOPE around one statement that also calls the hooks of dumps.c. */
-#include "timers.h"
-
 #include "kc.h"
 
 #include <errno.h>
@@ -47,21 +45,22 @@ static bool compile_file(const char *path, const options *chosen, FILE *output) 
     return close_source(&file) && ok;
 }
 
+static int cannot_write(const char *path) {
+    fprintf(stderr, "kc: cannot write %s: %s\n", path ? path : "the output", strerror(errno));
+    return 1;
+}
+
 int main(int argc, char **argv) {
     options chosen = read_options(argc, argv);
     set_up_dumps(&chosen);
     set_up_reports(&chosen);
 
     FILE *output = chosen.output ? fopen(chosen.output, "w") : stdout;
+    if (!output)
+        return cannot_write(chosen.output);
     bool ok = true;
-    for (char **path = chosen.paths; output && *path; path++)
+    for (char **path = chosen.paths; *path; path++)
         ok &= compile_file(*path, &chosen, output);
     print_reports(&chosen);
-
-    if (!output || fflush(output) || ferror(output)) {
-        fprintf(stderr, "kc: cannot write %s: %s\n", chosen.output ? chosen.output : "the output",
-                strerror(errno));
-        return 1;
-    }
-    return !ok;
+    return fflush(output) || ferror(output) ? cannot_write(chosen.output) : !ok;
 }

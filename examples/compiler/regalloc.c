@@ -1,7 +1,5 @@
 /* Linear scan. A value lives from its first mention to its last, or to the end of a loop that may
  * need it again. When the registers run out, the value that lives longest goes to the stack. */
-#include "timers.h"
-
 #include "kc.h"
 
 #include <stdlib.h>

@@ -2,8 +2,6 @@
  *
  * The total across all functions is the process summary. The per-function summary is a second
  * table, made at run time, with one timer for each function's name. */
-#include "timers.h"
-
 #include "kc.h"
 
 #include <stdlib.h>
@@ -13,7 +11,7 @@ static tks_table *functions;
 
 void set_up_reports(const options *chosen) {
     if (chosen->timing_funcs)
-        functions = tks_new_table("functions");
+        functions = tks_new_table("per-function summary");
     if (chosen->timing_focus) {
         if (tks_set("TICKSLOT_FOCUS", chosen->timing_focus) != TKS_OK)
             exit(2);
@@ -34,7 +32,7 @@ void end_report(const char *kernel_name) {
 
 void print_reports(const options *chosen) {
     if (chosen->timing)
-        dumpProcessTimers();
-    else /* which prints every table, this one too */
-        tks_dump(functions, NULL, TKS_FLAT);
+        dumpProcessTimers(); /* which prints every table, so the functions too */
+    else
+        tks_dump(functions, "(all)", TKS_FLAT);
 }

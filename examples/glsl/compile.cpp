@@ -2,7 +2,7 @@
 //
 // Both are libraries that we cannot edit, so the scopes stand outside them. To time the optimiser's
 // passes each is run alone, and must then read the module and rebuild its analyses: the rows add up
-// to several times what the same passes cost as one pipeline.
+// to about three times what the same passes cost as one pipeline.
 #include "timers.h"
 
 #include "compile.h"
@@ -14,6 +14,7 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include <atomic>
+#include <cctype>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -36,7 +37,11 @@ std::optional<EShLanguage> stage_of(const std::filesystem::path &path) {
         {".rgen", EShLangRayGen},         {".rint", EShLangIntersect},
         {".rahit", EShLangAnyHit},        {".rchit", EShLangClosestHit},
         {".rmiss", EShLangMiss},          {".rcall", EShLangCallable}};
-    auto found = stages.find((path.extension() == ".glsl" ? path.stem() : path).extension());
+    std::string lower = path.filename();
+    for (char &letter : lower)
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    std::filesystem::path name = lower;
+    auto found = stages.find((name.extension() == ".glsl" ? name.stem() : name).extension());
     return found == stages.end() ? std::nullopt : std::optional(found->second);
 }
 

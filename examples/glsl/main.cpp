@@ -159,8 +159,10 @@ int main(int argc, char **argv) {
         if (options.time_each_pass && !options.quiet && getTotalTimers())
             std::fputs(
                 "Each optimiser pass ran alone, and read the module again: their rows add up "
-                "to\nseveral times the optimiser's true cost, which --pipeline shows.\n",
+                "to\nabout three times the optimiser's true cost, which --pipeline shows.\n",
                 stderr);
+        if (!ok)
+            std::fputs("glsl: not every shader compiled; the errors are above\n", stderr);
         return !ok;
     } catch (const std::exception &error) {
         std::fprintf(stderr, "glsl: %s\n", error.what());

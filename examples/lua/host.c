@@ -10,6 +10,8 @@
 #include <lauxlib.h>
 #include <lualib.h>
 
+/* ---- The timed functions ---- */
+
 static int phase(lua_State *lua) {
     TIME_SCOPE_ID(createNewTimer(luaL_checkstring(lua, 1)));
     luaL_checktype(lua, 2, LUA_TFUNCTION);
@@ -37,29 +39,73 @@ static int assemble(lua_State *lua) {
     return 1;
 }
 
-static int return_all(lua_State *lua, int status, lua_KContext context) {
+/* ---- Catching errors ----
+ *
+ * In a coroutine, pcall sets no jump of its own: an error or a yield destroys our frame with its
+ * mark, and the call ends in a continuation. So each coroutine has a mark in a table too. It is
+ * taken again after a yield, when the running scopes are those of whoever resumed it. */
+
+#define ORIGINAL lua_upvalueindex(1)
+#define MARKS lua_upvalueindex(2)
+
+static int keep_mark(lua_State *lua, int status, lua_KContext context) {
     (void)status, (void)context;
+    luaL_checkstack(lua, 2, NULL);
+    lua_pushthread(lua);
+    lua_pushinteger(lua, (lua_Integer)markTimers());
+    lua_rawset(lua, MARKS);
     return lua_gettop(lua);
 }
 
-/* Stands in for one of Lua's functions that catch errors. After a yield the call goes on in
- * return_all and does not unwind, since the scopes begun since the mark are then the resumer's. */
+static int unwind_to_kept_mark(lua_State *lua, int status, lua_KContext context) {
+    (void)status, (void)context;
+    luaL_checkstack(lua, 1, NULL);
+    lua_pushthread(lua);
+    lua_rawget(lua, MARKS);
+    unwindTimers((tks_mark)lua_tointeger(lua, -1));
+    lua_pop(lua, 1);
+    return lua_gettop(lua);
+}
+
 static int catch_and_unwind(lua_State *lua) {
     tks_mark mark = markTimers();
-    lua_pushvalue(lua, lua_upvalueindex(1));
+    if (lua_isyieldable(lua))
+        keep_mark(lua, LUA_OK, 0);
+    lua_pushvalue(lua, ORIGINAL);
     lua_insert(lua, 1);
-    lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, return_all);
+    lua_callk(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0, unwind_to_kept_mark);
     unwindTimers(mark);
     return lua_gettop(lua);
 }
 
-static void wrap_catcher(lua_State *lua, const char *library, const char *name) {
+static int yield_and_mark(lua_State *lua) {
+    return lua_yieldk(lua, lua_gettop(lua), 0, keep_mark);
+}
+
+/* The table of marks is on top of the stack. */
+static void replace(lua_State *lua, const char *library, const char *name, lua_CFunction ours) {
     lua_getglobal(lua, library);
     lua_getfield(lua, -1, name);
-    lua_pushcclosure(lua, catch_and_unwind, 1);
+    lua_pushvalue(lua, -3);
+    lua_pushcclosure(lua, ours, 2);
     lua_setfield(lua, -2, name);
     lua_pop(lua, 1);
 }
+
+static void replace_catchers(lua_State *lua) {
+    lua_newtable(lua); /* weak, so that it keeps no coroutine alive */
+    lua_newtable(lua);
+    lua_pushliteral(lua, "k");
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+    replace(lua, LUA_GNAME, "pcall", catch_and_unwind);
+    replace(lua, LUA_GNAME, "xpcall", catch_and_unwind);
+    replace(lua, LUA_COLIBNAME, "resume", catch_and_unwind);
+    replace(lua, LUA_COLIBNAME, "yield", yield_and_mark);
+    lua_pop(lua, 1);
+}
+
+/* ---- Running scripts ---- */
 
 lua_State *new_host(bool unwind) {
     lua_State *lua = luaL_newstate();
@@ -68,11 +114,8 @@ lua_State *new_host(bool unwind) {
     luaL_openlibs(lua);
     lua_register(lua, "phase", phase);
     lua_register(lua, "assemble", assemble);
-    if (unwind) {
-        wrap_catcher(lua, LUA_GNAME, "pcall");
-        wrap_catcher(lua, LUA_GNAME, "xpcall");
-        wrap_catcher(lua, LUA_COLIBNAME, "resume");
-    }
+    if (unwind)
+        replace_catchers(lua);
     return lua;
 }
 
@@ -92,8 +135,8 @@ static bool load_and_run(lua_State *lua, const char *path, bool unwind) {
 bool run_script(lua_State *lua, const char *path, bool unwind) {
     bool ok = load_and_run(lua, path, unwind);
     if (!ok) {
-        fprintf(stderr, "%s\n",
-                lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "the script failed");
+        fprintf(stderr, "%s failed:\n%s\n", path,
+                lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "its error is not a string");
         lua_pop(lua, 1);
     }
     fflush(stdout);

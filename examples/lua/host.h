@@ -8,7 +8,7 @@
 #include <lua.h>
 #include <stdbool.h>
 
-/* With `unwind`, every place that catches an error also closes the scopes that it flew through.
+/* With `unwind`, pcall, xpcall and coroutine.resume close the scopes that an error flew through.
  * Null if memory runs out. */
 lua_State *new_host(bool unwind);
 

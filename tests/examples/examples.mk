@@ -1,0 +1,44 @@
+# The examples, and the programs in docs/migrating.md.
+
+TESTS += test-kc test-demo
+CI_TESTS += test-lua test-glsl test-timeline
+
+example_suite = $(call suite,$1,env BUILD=$(BUILD) $2 sh tests/examples/$1.sh)
+
+test-kc: $(KC_ON) $(KC_OFF)
+	@$(call example_suite,kc)
+
+test-demo:
+	@mkdir -p $(BUILD)
+	@$(call example_suite,demo)
+
+test-migrating: $(STATIC_LIB)
+	@$(call example_suite,migrating)
+
+lua-check_PACKAGES := $(lua-host_PACKAGES) check
+lua-check_FLAGS = $(lua-host_FLAGS) $$($(PKG_CONFIG) --cflags check)
+lua-check_LIBS = $(lua-host_LIBS) $$($(PKG_CONFIG) --libs check)
+$(call example,lua-check,examples/lua/timers.def,examples/lua/host.c tests/examples/lua_errors.c)
+
+test-lua: $(addprefix $(EXAMPLES)/,on/lua-check on/lua-host off/lua-host)
+	@$(call suite,lua-errors,$<)
+	@$(call example_suite,lua)
+
+test-glsl: $(GLSL_ON) $(GLSL_OFF)
+	@$(call need,jq)
+	@$(call example_suite,glsl)
+
+# $(call absent,COMMAND,PACKAGES) names the packages unless the command came some other way.
+absent = $(if $(shell command -v $1),,$2)
+CHROMIUM ?= chromium
+VIEWER := $(abspath $(BUILD))/tests/viewer
+
+$(VIEWER)/installed: tests/examples/package.json
+	@$(call need,$(call absent,npm,nodejs npm))
+	@mkdir -p $(@D) && cp $< $(@D)
+	npm install --prefix $(@D) --silent --ignore-scripts --no-audit --no-fund --no-package-lock
+	@touch $@
+
+test-timeline: $(GLSL_ON) $(VIEWER)/installed ## open a timeline in speedscope, in headless Chromium
+	@$(call need,jq $(call absent,$(CHROMIUM),chromium))
+	@$(call example_suite,timeline,VIEWER=$(VIEWER) CHROMIUM=$(CHROMIUM))
