@@ -1,5 +1,5 @@
-// speedscope.js TRACE LOG SCREENSHOT: opens a timeline in speedscope, and holds what the viewer made
-// of it against the log of the same run. Prints each difference, and exits 1 if there is one.
+// speedscope.js TRACE LOG SCREENSHOT: opens a timeline in speedscope, and holds what the viewer
+// made of it against the log of the same run. Prints each difference, and exits 1 if there is one.
 'use strict';
 const fs = require('node:fs');
 const {pathToFileURL} = require('node:url');
@@ -12,7 +12,8 @@ const problems = [];
 async function view(page) {
     page.on('pageerror', error => problems.push(`speedscope threw: ${error.message}`));
     page.on('console', message => {
-        if (['warning', 'error'].includes(message.type()) && !/WebGL|GL Driver/.test(message.text()))
+        if (['warning', 'error'].includes(message.type()) &&
+            !/WebGL|GL Driver/.test(message.text()))
             problems.push(`speedscope complained: ${message.text()}`);
     });
     page.on('dialog', dialog => dialog.dismiss());
@@ -26,9 +27,11 @@ async function view(page) {
     if (await outcome !== 'loaded')
         throw new Error(`speedscope refused the trace: ${await outcome}`);
 
-    await page.evaluate(() => new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    await page.evaluate(
+        () => new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn))));
     await page.screenshot({path: screenshotPath});
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Export').click()]);
+    const [download] =
+        await Promise.all([page.waitForEvent('download'), page.getByText('Export').click()]);
     const exported = JSON.parse(fs.readFileSync(await download.path(), 'utf8'));
     await page.getByText('Sandwich').click();
     await page.getByText('Symbol Name').waitFor();
@@ -53,8 +56,7 @@ function kernelsIn(exported) {
                 stack.pop();
                 continue;
             }
-            if (!spans.has(name))
-                spans.set(name, {calls: 0, self: 0});
+            if (!spans.has(name)) spans.set(name, {calls: 0, self: 0});
             stack.push(spans.get(name));
             stack.at(-1).calls++;
         }
@@ -68,11 +70,9 @@ const agree = (a, b) => Math.abs(a - b) <= 1000 + b / 1000;
 
 function compare(record, kernel) {
     const problem = text => problems.push(`${record.kernel}: ${text}`);
-    if (!kernel)
-        return problem('not in the trace');
+    if (!kernel) return problem('not in the trace');
     for (const part of [record.program, `pid ${record.pid}`, ` ${record.thread},`])
-        if (!kernel.track.includes(part))
-            problem(`its track, ${kernel.track}, lacks '${part}'`);
+        if (!kernel.track.includes(part)) problem(`its track, ${kernel.track}, lacks '${part}'`);
 
     const timed = record.timers.reduce((sum, timer) => sum + timer.self_ns, 0);
     const unaccounted = {label: record.kernel, calls: 1, self_ns: record.wall_ns - timed};
@@ -85,25 +85,28 @@ function compare(record, kernel) {
         kernel.spans.delete(label);
     }
     kernel.spans.delete('(tickslot output)');
-    for (const name of kernel.spans.keys())
-        problem(`${name}: not in the log`);
+    for (const name of kernel.spans.keys()) problem(`${name}: not in the log`);
 }
 
 async function main() {
     const browser = await chromium.launch({
         executablePath: process.env.CHROMIUM,
-        args: ['--disable-gpu', '--enable-unsafe-swiftshader', '--disable-quic', '--no-first-run',
-               '--disable-background-networking', '--disable-component-update', '--disable-sync'],
+        args: [
+            '--disable-gpu', '--enable-unsafe-swiftshader', '--disable-quic', '--no-first-run',
+            '--disable-background-networking', '--disable-component-update', '--disable-sync'
+        ],
     });
     try {
         const page = await browser.newPage({viewport: {width: 1600, height: 400}});
         page.setDefaultTimeout(120000);
         const {exported, table} = await view(page);
-        if (!table.includes('Optimise'))
-            problems.push(`speedscope's table lacks the timers: ${table}`);
         const kernels = kernelsIn(exported);
-        const records = fs.readFileSync(logPath, 'utf8').trim().split('\n').map(line => JSON.parse(line));
+        const records =
+            fs.readFileSync(logPath, 'utf8').trim().split('\n').map(line => JSON.parse(line));
         const named = records.filter(record => record.kernel !== null);
+        // It draws only the rows that fit the window.
+        if (!named[0].timers.some(timer => table.includes(timer.label)))
+            problems.push(`speedscope's table shows no timer: ${table}`);
         named.forEach(record => compare(record, kernels.get(record.kernel)));
         console.log(`compared ${named.length} kernels`);
     } finally {
