@@ -46,7 +46,7 @@ typedef struct tks_site {
 typedef uint64_t tks_scope; /* a running scope, or 0 for none */
 typedef uint64_t tks_mark;  /* a moment in one thread's use of one table */
 
-enum { TKS_RUNNING = 1, TKS_RECURSIVE = 2 }; /* bits of `marks` */
+enum { TKS_RUNNING = 1, TKS_RECURSIVE = 2, TKS_ABANDONED = 4 }; /* bits of `marks` */
 
 /* A timer's flat figures. Its total counts recursion once. */
 typedef struct tks_entry {

@@ -76,6 +76,7 @@ static void put_row(tks_text *text, table_layout *layout, const table_row *row) 
     }
     tks_put_visible(text, row->entry ? row->entry->label : "(unaccounted)");
     tks_put(text, row->marks & TKS_RECURSIVE ? " (recursive)" : "");
+    tks_put(text, row->marks & TKS_ABANDONED ? " (abandoned)" : "");
     tks_put(text, row->marks & TKS_RUNNING ? " (running)" : "");
     bool too_short = tks_too_short(row->total, row->scopes, snapshot->scope_ps);
     layout->any_too_short |= too_short;

@@ -53,9 +53,11 @@ bool tks_os_counter_is_sound(void);
 
 /* The processor's counter, with no fence: one would double the cost of a scope. */
 TKS_HOT uint64_t tks_counter(void) {
-#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
+#if defined(TKS_PLAIN_POSIX) || !defined(__GNUC__)
+    return tks_os_monotonic_ns();
+#elif defined(__x86_64__) || defined(__i386__)
     return __builtin_ia32_rdtsc();
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif defined(__aarch64__)
     uint64_t ticks;
     __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
     return ticks;

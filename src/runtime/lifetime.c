@@ -3,11 +3,11 @@
 
 /* ---- Bounded waits ---- */
 
-uint64_t tks_deadline(void) {
+static uint64_t in_a_second(void) {
     return tks_os_monotonic_ns() + 1000000000;
 }
 
-bool tks_lock_by(tks_mutex *mutex, uint64_t deadline_ns) {
+static bool lock_by(tks_mutex *mutex, uint64_t deadline_ns) {
     for (unsigned attempts = 0; !tks_try_lock(mutex); attempts++) {
         if (tks_os_monotonic_ns() > deadline_ns)
             return false;
@@ -16,10 +16,28 @@ bool tks_lock_by(tks_mutex *mutex, uint64_t deadline_ns) {
     return true;
 }
 
+uint64_t tks_visit_recorders(const tks_names *names, tks_visitor *visit, void *context) {
+    uint64_t stuck = 0, deadline = in_a_second();
+    for (tks_thread *thread = tks_process.threads; thread; thread = thread->next) {
+        for (tks_recorder *recorder = thread->recorders; recorder; recorder = recorder->next) {
+            if (names && recorder->names != names)
+                continue;
+            if (!lock_by(&recorder->lock, deadline)) {
+                stuck++;
+                continue;
+            }
+            visit(recorder, context);
+            tks_unlock(&recorder->lock);
+        }
+    }
+    return stuck;
+}
+
 /* ---- Writing the kernels that are still open ---- */
 
 /* Needs the recorder's lock, and changes nothing that its owner uses: it may still be running. */
-static void close_recorder(tks_recorder *recorder, tks_report **reports) {
+static void close_recorder(tks_recorder *recorder, void *list) {
+    tks_report **reports = list;
     if (recorder->closed)
         return;
     if (recorder->timeline)
@@ -99,22 +117,12 @@ void tks_at_thread_end(void *thread) {
 
 static void close_other_threads(void) {
     tks_report *reports = NULL;
-    uint64_t deadline = tks_deadline();
-    bool all = true;
     tks_lock(&tks_process.lock);
-    for (tks_thread *thread = tks_process.threads; thread; thread = thread->next) {
-        for (tks_recorder *recorder = thread->recorders; recorder; recorder = recorder->next) {
-            if (!tks_lock_by(&recorder->lock, deadline)) {
-                all = false;
-                continue;
-            }
-            close_recorder(recorder, &reports);
-            tks_unlock(&recorder->lock);
-        }
-    }
+    bool all = !tks_visit_recorders(NULL, close_recorder, &reports);
     tks_unlock(&tks_process.lock);
     unsigned own = tks_this.delivering; /* exit was called from a callback */
     deliver_all(reports);
+    uint64_t deadline = in_a_second();
     for (unsigned attempts = 0; tks_process.deliveries > own && all; attempts++) {
         all = tks_os_monotonic_ns() <= deadline;
         tks_os_back_off(attempts);
@@ -136,6 +144,8 @@ static void print_summary_once(void) {
 /* A callback may use objects that the program's destructors are about to end, so it is called for
  * the last time now. What they time later still goes to the files. */
 void tks_before_host_destructors(void) {
+    if (tks_gate == TKS_GATE_UNSET) /* released; the calls below would start it again */
+        return;
     tks_callbacks callbacks = tks_get_callbacks();
     if (callbacks.text || callbacks.record)
         end_own_thread();
@@ -153,7 +163,7 @@ void tks_at_exit(void) {
     if (tks_wants(TKS_WANT_REPORT))
         close_other_threads();
     print_summary_once();
-    if (tks_lock_by(&tks_settings.trace.sink.lock, tks_deadline())) {
+    if (lock_by(&tks_settings.trace.sink.lock, in_a_second())) {
         tks_trace_finish(&tks_settings.trace);
         tks_unlock(&tks_settings.trace.sink.lock);
     }

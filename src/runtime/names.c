@@ -101,6 +101,9 @@ static tks_names *copy_table(const tks_table *table) {
     names->name = keep(&pool, table->name);
     copy_list(names, names->timers, table->timers, timers, TKS_TIMER, &pool);
     copy_list(names, names->counters, table->counters, counters, TKS_COUNTER, &pool);
+    for (int kind = 0; kind < TKS_FAULT_KINDS; kind++)
+        names->faults[kind] = (tks_name){tks_faults[kind].id, tks_faults[kind].label,
+                                         .kind = TKS_FAULT, .index = kind};
     return names;
 }
 

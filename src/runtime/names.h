@@ -12,7 +12,8 @@ typedef struct tks_names {
     const char *name;
     size_t listed, counter_count;
     tks_name *timers, *counters; /* those of the list; one allocation, with their strings */
-    tks_table handle;            /* of a table made at run time */
+    tks_name faults[TKS_FAULT_KINDS];
+    tks_table handle; /* of a table made at run time */
     _Atomic(uint64_t) last_sequence;
 
     tks_mutex lock; /* guards the next three groups */

@@ -124,14 +124,19 @@ bool tks_in_focus(const char *name, uint64_t sequence);
 /* Takes the process's lock if the clock can still be changed. */
 bool tks_lock_if_nothing_timed(void);
 void tks_before_host_destructors(void);
-/* Gives up on a recorder whose owner has been stopped in the middle of an operation. */
-bool tks_lock_by(tks_mutex *mutex, uint64_t deadline_ns);
-uint64_t tks_deadline(void);
+/* Needs the process's lock. Visits each recorder of a table, or of all, under its lock. Gives the
+ * number passed over because their owners, stopped in an operation, kept it for a second. */
+typedef void tks_visitor(tks_recorder *recorder, void *context);
+uint64_t tks_visit_recorders(const tks_names *names_or_null, tks_visitor *visit, void *context);
 
 /* ---- summary.c ---- */
 
 /* Needs the recorder's lock. Adds its finished kernels, and its open ones up to now. */
 void tks_add_recorder(tks_totals *totals, tks_recorder *recorder, bool with_idle);
+/* Needs the process's lock. Gives the number of threads that could not be read. */
+uint64_t tks_add_all_threads(tks_totals *totals, tks_names *names);
+/* Reading takes time, which is no timer's. Gives the thread to resume, or null. */
+tks_thread *tks_pause_this_thread(void);
 void tks_print_summaries(bool even_if_empty);
 /* True if a thread other than the caller has timed something with this table. */
 bool tks_others_have_timed(const tks_recorder *recorder);

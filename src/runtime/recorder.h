@@ -73,7 +73,6 @@ typedef struct tks_recorder {
     tks_names *names;
     tks_frame *frames; /* the first one is the root's, and stays */
     uint64_t first_serial, peeks;
-    tks_node *faults[TKS_FAULT_KINDS];
     atomic_bool frozen; /* paused */
     bool closed;        /* the end of the process has written its open kernels */
 
@@ -183,10 +182,14 @@ void tks_done(tks_recorder *recorder);
 void tks_pause(tks_recorder *recorder);
 void tks_resume(tks_thread *thread, bool after_hook);
 /* The caller holds no lock, since a callback may run. */
-void tks_count_fault(tks_recorder *recorder, tks_fault kind, const char *subject);
+void tks_count_fault_under(tks_recorder *recorder, tks_node *timer_or_null, tks_fault kind,
+                           const char *subject);
+static inline void tks_count_fault(tks_recorder *recorder, tks_fault kind, const char *subject) {
+    tks_count_fault_under(recorder, NULL, kind, subject);
+}
 void tks_report_memory(tks_recorder *recorder_or_null);
-/* The node of a counter or a fault. */
-tks_node *tks_add_cell(tks_recorder *recorder, const tks_name *name);
+/* The node of a counter or a fault, made if need be. */
+tks_node *tks_cell_for(tks_recorder *recorder, tks_node *parent_or_null, const tks_name *name);
 void tks_free_thread(tks_thread *thread);
 
 /* ---- stack.c: what the hot path leaves to the general one ---- */
@@ -236,6 +239,8 @@ void tks_relieve_timeline(tks_recorder *recorder);
 /* Needs the lock. Writes out the notes, which belong to the innermost kernel. With an `end`, closes
  * the spans at that time; the unnamed kernel then has its name, if it is to have one. */
 void tks_flush_timeline(tks_recorder *recorder, uint64_t end);
+/* Before the trace moves or stops: leaves the old file with every span ended. */
+void tks_end_all_tracks(void);
 void tks_free_timeline(tks_recorder *recorder);
 
 #endif

@@ -77,6 +77,7 @@ static const char *set_log(const char *value) {
 }
 
 static const char *set_trace(const char *value) {
+    tks_end_all_tracks();
     return set_sink(&tks_settings.trace.sink, TKS_WANT_TRACE, value);
 }
 

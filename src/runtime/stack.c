@@ -140,7 +140,7 @@ void tks_add_generally(tks_table *table, int counter, int64_t amount) {
         tks_node **node = &recorder->counters[counter];
         if (!*node) {
             TKS_SET(tks_process.has_timed, true);
-            *node = tks_add_cell(recorder, &recorder->names->counters[counter]);
+            *node = tks_cell_for(recorder, NULL, &recorder->names->counters[counter]);
         }
         if (*node)
             tks_count_up(recorder, *node, amount);
@@ -178,10 +178,11 @@ void tks_close_frame(tks_recorder *recorder, tks_frame *frame, bool abandoned) {
     size_t kernel = is_kernel(frame) ? recorder->kernel_count - 1 : 0;
     for (tks_frame *above = top_of(recorder); kernel && above > frame; above--)
         kernel -= is_kernel(above);
-    if (abandoned && (kernel || has_timer(frame)))
-        tks_count_fault(recorder, TKS_FAULT_ABANDONED,
-                        kernel ? tks_text_string(&recorder->kernels[kernel].name)
-                               : node_of(frame)->name->label);
+    if (abandoned && kernel)
+        tks_count_fault(recorder, TKS_FAULT_ABANDONED, recorder->kernels[kernel].name.bytes);
+    else if (abandoned && has_timer(frame))
+        tks_count_fault_under(recorder, node_of(frame), TKS_FAULT_ABANDONED,
+                              node_of(frame)->name->label);
     bool hook = tks_kind(frame) == TKS_FRAME_HOOK;
     take_out(recorder, frame);
     if (kernel)
@@ -205,7 +206,7 @@ static tks_frame *find_scope(tks_recorder *recorder, tks_scope scope) {
     tks_frame *frame = top_of(recorder);
     while (frame->token >= scope + TKS_SERIAL_STEP)
         frame--;
-    return frame->token - tks_kind(frame) == scope ? frame : NULL;
+    return frame > recorder->frames && frame->token - tks_kind(frame) == scope ? frame : NULL;
 }
 
 void tks_leave_generally(tks_scope scope) {

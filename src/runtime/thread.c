@@ -3,7 +3,8 @@
 
 enum { FIRST_FRAMES = 16 };
 
-static tks_frame no_frame = {TKS_FRAME_HOOK, NULL};
+/* No scope has this token, and no small number that is passed as one by mistake. */
+static tks_frame no_frame = {0xA5A5A5A5A5A5A5A0 + TKS_FRAME_HOOK, NULL};
 tks_recorder tks_no_recorder = {.key = TKS_GATE_STATES - 1, .top = &no_frame};
 TKS_THREAD_LOCAL tks_local tks_this = {.fast = &tks_no_recorder};
 tks_process_state tks_process;
@@ -34,23 +35,17 @@ void tks_free_thread(tks_thread *thread) {
     tks_free(thread);
 }
 
-tks_node *tks_add_cell(tks_recorder *recorder, const tks_name *name) {
+tks_node *tks_cell_for(tks_recorder *recorder, tks_node *parent, const tks_name *name) {
     tks_tree *tree = &recorder->totals.tree;
+    parent = parent ? parent : &tree->root;
+    tks_node *node = tks_find_child(tree, parent, name);
     bool moved;
-    tks_lock(&recorder->lock);
-    tks_node *node = tks_add_child(tree, &tree->root, name, false, &moved);
-    tks_unlock(&recorder->lock);
+    if (!node) {
+        tks_lock(&recorder->lock);
+        node = tks_add_child(tree, parent, name, false, &moved);
+        tks_unlock(&recorder->lock);
+    }
     return node;
-}
-
-static const tks_name *fault_name(tks_fault kind) {
-    static tks_name fault_names[TKS_FAULT_KINDS];
-    tks_name *name = &fault_names[kind];
-    tks_lock(&tks_settings.lock);
-    if (!name->id)
-        *name = (tks_name){tks_faults[kind].id, tks_faults[kind].label, .kind = TKS_FAULT};
-    tks_unlock(&tks_settings.lock);
-    return name;
 }
 
 static tks_recorder *allocate_recorder(tks_names *names) {
@@ -63,9 +58,9 @@ static tks_recorder *allocate_recorder(tks_names *names) {
     recorder->frames = tks_alloc(FIRST_FRAMES * sizeof *recorder->frames);
     recorder->kernels = tks_alloc(sizeof *recorder->kernels);
     /* This fault's node cannot wait until it is needed. */
-    recorder->faults[TKS_FAULT_MEMORY] = tks_add_cell(recorder, fault_name(TKS_FAULT_MEMORY));
+    tks_node *no_memory = tks_cell_for(recorder, NULL, &names->faults[TKS_FAULT_MEMORY]);
     if (!recorder->slots || !recorder->counters || !recorder->frames || !recorder->kernels ||
-        !recorder->faults[TKS_FAULT_MEMORY]) {
+        !no_memory) {
         free_recorder(recorder);
         return NULL;
     }
@@ -74,7 +69,6 @@ static tks_recorder *allocate_recorder(tks_names *names) {
     recorder->kernel_count = recorder->kernel_capacity = 1;
     recorder->top = recorder->frames;
     recorder->limit = recorder->frames + FIRST_FRAMES - 1;
-    recorder->frames->token = TKS_FRAME_HOOK; /* no scope's token, and below all of them */
     recorder->frames->node = recorder->touched = &recorder->totals.tree.root;
     recorder->last = recorder->last_edge = TKS_EPOCH;
     return recorder;
@@ -108,6 +102,7 @@ static TKS_APART tks_recorder *add_recorder(tks_names *names) {
         /* Recorders' serials lie far apart, so that a token names its recorder. */
         uint64_t spread = ++tks_process.recorders_made * 0x9E3779B97F4A7C15;
         recorder->first_serial = recorder->serial = (spread >> 4) * TKS_SERIAL_STEP;
+        recorder->frames->token = recorder->serial + TKS_FRAME_HOOK; /* below every scope's */
         recorder->offset = TKS_EPOCH - tks_read_clock();
         tks_clear_kernel(recorder, recorder->kernels);
         recorder->frozen = thread->pauses > 0;
@@ -200,12 +195,12 @@ void tks_resume(tks_thread *thread, bool after_hook) {
 
 /* ---- Faults ---- */
 
-void tks_count_fault(tks_recorder *recorder, tks_fault kind, const char *subject) {
-    if (!recorder->faults[kind])
-        recorder->faults[kind] = tks_add_cell(recorder, fault_name(kind));
-    if (recorder->faults[kind]) {
-        tks_touch(recorder, recorder->faults[kind]);
-        TKS_ADD(recorder->faults[kind]->calls, 1);
+void tks_count_fault_under(tks_recorder *recorder, tks_node *timer, tks_fault kind,
+                           const char *subject) {
+    tks_node *node = tks_cell_for(recorder, timer, &recorder->names->faults[kind]);
+    if (node) {
+        tks_touch(recorder, node);
+        TKS_ADD(node->calls, 1);
     }
     if (!tks_wants(TKS_WANT_FAULTS) || tks_this.in_callback)
         return;

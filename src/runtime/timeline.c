@@ -37,6 +37,7 @@ typedef struct tks_timeline {
     atomic_bool broken; /* an allocation failed, so spans would no longer pair up */
 
     /* The playback, under the recorder's lock. */
+    size_t played; /* notes that another thread has played; only the owner empties the buffer */
     open_span *spans;
     size_t depth, span_capacity;
     uint64_t time, offset; /* as the recorder's were, at the note that was played last */
@@ -282,7 +283,7 @@ static void play_all(tks_recorder *recorder, size_t count, uint64_t end) {
     if (name && showing && !timeline->shown)
         tks_put_json(&dumped.kernel, name);
 
-    const timeline_note *note = timeline->notes, *last = note + count;
+    const timeline_note *note = timeline->notes + timeline->played, *last = timeline->notes + count;
     for (; !timeline->shown && note < last && note->kind >= OUTPUT; note++) {
         timeline->time = note->time; /* a pause before the first span is outside them all */
         write_pause(timeline, note, showing);
@@ -318,7 +319,9 @@ void tks_flush_timeline(tks_recorder *recorder, uint64_t end) {
         timeline->scale = tks_scale_at(tks_read_clock());
         play_all(recorder, count, end);
     }
-    if (recorder->thread == tks_this.thread) /* any other thread goes on to close the recorder */
+    bool own = recorder->thread == tks_this.thread;
+    timeline->played = own ? 0 : count;
+    if (own)
         TKS_SET(timeline->count, 0);
 }
 
@@ -357,6 +360,18 @@ static tks_timeline *make_timeline(tks_recorder *recorder) {
         return timeline;
     free_timeline(timeline);
     return NULL;
+}
+
+static void end_track(tks_recorder *recorder, void *unused) {
+    (void)unused;
+    if (recorder->timeline)
+        tks_flush_timeline(recorder, tks_now(recorder));
+}
+
+void tks_end_all_tracks(void) {
+    tks_lock(&tks_process.lock);
+    tks_visit_recorders(NULL, end_track, NULL);
+    tks_unlock(&tks_process.lock);
 }
 
 void tks_sync_timeline(tks_recorder *recorder) {

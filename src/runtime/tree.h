@@ -1,9 +1,9 @@
 /* Call trees, and lists of figures for their nodes.
  *
  * A node stands for one call path. It is made once and never moves, so that slots, frames and
- * tallies can point at it. Counters and faults are childless nodes under the root, and keep their
- * value in `calls`; the root's self time is the unaccounted time. So one mechanism moves them all.
- */
+ * tallies can point at it. Counters and faults are childless nodes that keep their value in
+ * `calls`, and the root's self time is the unaccounted time, so one mechanism moves them all. They
+ * hang from the root, but for the fault of an abandoned timer, which hangs from its node. */
 #ifndef TKS_TREE_H
 #define TKS_TREE_H
 

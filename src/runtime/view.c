@@ -2,10 +2,6 @@
  * and the work follows the number of items, never the size of the table. */
 #include "process.h"
 
-static unsigned marks_of(const tks_figures *figures) {
-    return (figures->running ? TKS_RUNNING : 0) | (figures->recursive ? TKS_RECURSIVE : 0);
-}
-
 /* ---- The flat list ---- */
 
 const tks_entry *tks_find_entry(const tks_view *view, const tks_name *timer) {
@@ -74,11 +70,19 @@ static bool add_to_path(tks_view *view, tks_node *node, const tks_figures *figur
 }
 
 static void add_marks(tks_view *view, const tks_item *item) {
-    tks_entry *entry = (tks_entry *)tks_find_entry(view, item->node->name);
+    const tks_node *node = item->node;
+    const tks_figures *figures = &item->figures;
+    unsigned marks =
+        (figures->running ? TKS_RUNNING : 0) | (figures->recursive ? TKS_RECURSIVE : 0);
+    if (node->name && node->name->kind != TKS_TIMER) {
+        marks = figures->calls ? TKS_ABANDONED : 0;
+        node = node->parent;
+    }
+    tks_entry *entry = marks && node->name ? (tks_entry *)tks_find_entry(view, node->name) : NULL;
     if (entry)
-        entry->marks |= marks_of(&item->figures);
-    if (has_path(view, item->node))
-        view->paths[item->node->place].marks |= marks_of(&item->figures);
+        entry->marks |= marks;
+    if (entry && has_path(view, node))
+        view->paths[node->place].marks |= marks;
 }
 
 /* Only self times and flat totals are converted. The rest are their sums, so the rows add up. */
@@ -108,6 +112,9 @@ static void convert_times(tks_view *view, tks_scale scale, uint64_t wall) {
 /* ---- Counters and faults ---- */
 
 static bool add_count(struct tks_count_list *list, tks_node *node, uint64_t amount) {
+    for (size_t i = 0; node->name->kind == TKS_FAULT && i < list->count; i++)
+        if (list->nodes[i]->name == node->name) /* a kind of fault may have several nodes */
+            node = list->nodes[i];
     if (node->place >= list->count || list->nodes[node->place] != node) {
         if (!TKS_RESERVE(list->items, list->capacities[0], list->count + 1) ||
             !TKS_RESERVE(list->nodes, list->capacities[1], list->count + 1))
@@ -160,9 +167,8 @@ static bool add_items(tks_view *view, const tks_tally *tally) {
         if (name && name->kind == TKS_TIMER && (item->figures.calls | item->figures.self))
             whole = add_to_path(view, item->node, &item->figures);
     }
-    for (size_t i = 0; whole && marks && i < tally->count; i++)
-        if (tally->items[i].node->name && marks_of(&tally->items[i].figures))
-            add_marks(view, &tally->items[i]);
+    for (size_t i = 0; whole && (marks || view->faults.count) && i < tally->count; i++)
+        add_marks(view, &tally->items[i]);
     return whole;
 }
 

@@ -1,0 +1,284 @@
+/* exit, fork, kill, and files that many processes share or that cannot be written. */
+#include "spans.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+/* The body must exit. */
+#define IN_CHILD if (!fork())
+
+static int wait_for_child(void) {
+    int status = -1;
+    ck_assert(wait(&status) > 0);
+    return status;
+}
+
+static void compile(const char *name, int scopes) {
+    TIME_KERNEL(name);
+    for (int i = 0; i < scopes; i++)
+        SPEND(A, 1);
+}
+
+static void write_to_files(void) {
+    drop_callbacks();
+    tks_set("TICKSLOT_LOG", "log");
+    tks_set("TICKSLOT_OUTPUT", "tables");
+}
+
+static void time_at_exit(void) {
+    SPEND(B, 2);
+}
+
+TEST(exit_inside_a_scope_writes_the_record) {
+    write_to_files();
+    tks_set("TICKSLOT_PRINT", "process");
+    IN_CHILD {
+        atexit(time_at_exit);
+        TIME_SCOPE(A);
+        tick(5);
+        exit(0);
+    }
+    EQUAL(wait_for_child(), 0);
+    HAS(read_file("log"), "\"calls\":1,\"total_ns\":7,\"self_ns\":5}");
+    HAS(read_file("log"), "\"faults\":{}");
+    EQUAL(count_of(read_file("tables"), "process: 7 ns"), 1);
+}
+
+static void save_record(const tks_profile *record, void *user) {
+    write_file(user, describe(record));
+}
+
+static void save_text(const char *text, size_t length, void *user) {
+    write_file(user, format("%.*s", (int)length, text));
+}
+
+TEST(callbacks_get_the_last_record_and_the_summary_at_exit) {
+    IN_CHILD {
+        tks_on_record(save_record, "record");
+        tks_on_text(save_text, "text");
+        tks_set("TICKSLOT_PRINT", "process");
+        TIME_SCOPE(A);
+        tick(5);
+        exit(0);
+    }
+    EQUAL(wait_for_child(), 0);
+    SAME(read_file("record"), "- 5: A 1/5/5");
+    HAS(read_file("text"), "process: 5 ns");
+}
+
+static void exit_on_record(const tks_profile *record, void *user) {
+    (void)record, (void)user;
+    exit(3);
+}
+
+TEST(a_callback_may_exit) {
+    write_to_files();
+    IN_CHILD {
+        tks_on_record(exit_on_record, NULL);
+        beginKernel("outer");
+        compile("inner", 1);
+        _exit(1);
+    }
+    EQUAL(wait_for_child(), 3 << 8);
+    EQUAL(count_of(read_file("log"), "\n"), 2);
+}
+
+static atomic_int ready, done;
+
+static void *park_in_a_kernel(void *unused) {
+    compile("finished", 1);
+    TIME_KERNEL("parked");
+    TIME_SCOPE(B);
+    for (ready++; !done;)
+        usleep(1000);
+    return unused;
+}
+
+static void *compile_for_ever(void *unused) {
+    for (compile("busy", 0), ready++;;) {
+        TIME_KERNEL("busy");
+        TIME_SCOPE(C);
+    }
+    return unused;
+}
+
+TEST(threads_that_are_alive_at_exit_are_recorded) {
+    write_to_files();
+    tks_set("TICKSLOT_TRACE", "trace");
+    IN_CHILD {
+        pthread_t thread;
+        for (int i = 1; i <= 3; i++) {
+            pthread_create(&thread, NULL, i < 3 ? park_in_a_kernel : compile_for_ever, NULL);
+            pthread_detach(thread);
+            while (ready < i)
+                sched_yield();
+        }
+        tick(10);
+        exit(0);
+    }
+    EQUAL(wait_for_child(), 0);
+    EQUAL(count_of(read_file("log"), "\"kernel\":\"parked\""), 2);
+    HAS(read_file("log"), "\"wall_ns\":10,\"unfinished\":true");
+    HAS(spans_of("trace"), "@parked{ Beta{ +10 } }");
+}
+
+/* ---- fork ---- */
+
+static void *dump_until_done(void *unused) {
+    for (ready++; !done; sched_yield()) {
+        dumpProcessTimers();
+        createNewTimer("made");
+    }
+    return unused;
+}
+
+TEST(a_child_starts_at_zero_while_another_thread_dumps) {
+    write_to_files();
+    pthread_t dumper;
+    for (int i = 0; i < 3; i++)
+        SPEND(A, 1);
+    pthread_create(&dumper, NULL, dump_until_done, NULL);
+    while (!ready)
+        sched_yield();
+    for (int i = 0; i < 20; i++) {
+        IN_CHILD {
+            SPEND(A, 1);
+            SPEND(A, 1);
+            dumpProcessTimers();
+            tks_release();
+            _exit(0); /* a leak checker would miss the other thread */
+        }
+        EQUAL(wait_for_child(), 0);
+    }
+    done = 1;
+    pthread_join(dumper, NULL);
+    tks_release();
+    json_object *log = read_log("log"), *child = ITEM(log, 0), *parent = ITEM(log, 20);
+    EQUAL(LENGTH(log), 21);
+    EQUAL(sum_of(log, "Alpha", "calls"), 20 * 2 + 3);
+    EQUAL(NUMBER(child, "ppid"), getpid());
+    EQUAL(NUMBER(parent, "pid"), getpid());
+    ck_assert(NUMBER(child, "pid") != getpid() && NUMBER(parent, "children_ns") > 0);
+    ck_assert(strcmp(TEXT(child, "process"), TEXT(parent, "process")) != 0);
+    EQUAL(count_of(read_file("tables"), "process: 2 ns summed over 1 thread"), 20);
+    json_object_put(log);
+}
+
+TEST(a_child_keeps_its_running_timers_and_opens_its_own_files) {
+    drop_callbacks();
+    tks_set("TICKSLOT_LOG", "log-%p");
+    tks_set("TICKSLOT_TRACE", "trace");
+    compile("before", 1);
+    pid_t child;
+    {
+        TIME_KERNEL("k");
+        TIME_SCOPE(B);
+        tick(3);
+        child = fork();
+        if (child)
+            EQUAL(wait_for_child(), 0);
+        tick(child ? 4 : 5);
+    }
+    if (!child)
+        exit(0);
+    const char *log = read_file(format("log-%d", (int)child));
+    HAS(log, "\"calls\":0,\"total_ns\":5,\"self_ns\":5}");
+    EQUAL(count_of(log, "\n"), 1);
+    SAME(spans_of("trace"), "@before{ Alpha{ +1 } } @k{ Beta{ +7 } } | @k{ Beta{ +5 } }");
+}
+
+TEST(many_processes_share_a_log_and_a_trace) {
+    write_to_files();
+    tks_set("TICKSLOT_TRACE", "trace");
+    for (int process = 0; process < 32; process++) {
+        IN_CHILD {
+            for (int i = 0; i < 100; i++)
+                compile(repeat('k', 1 + (size_t)i * 50), 1);
+            exit(0);
+        }
+    }
+    for (int process = 0; process < 32; process++)
+        EQUAL(wait_for_child(), 0);
+    json_object *log = read_log("log");
+    EQUAL(LENGTH(log), 3200);
+    EQUAL(sum_of(log, "Alpha", "calls"), 3200);
+    EQUAL(self_time_in(spans_of("trace"), "Alpha"), 3200);
+    json_object_put(log);
+}
+
+TEST(after_a_kill_every_finished_kernel_is_in_both_files) {
+    write_to_files();
+    tks_set("TICKSLOT_TRACE", "trace");
+    IN_CHILD {
+        compile("one", 1);
+        compile("two", 1);
+        beginKernel("open");
+        raise(SIGKILL);
+    }
+    EQUAL(wait_for_child(), SIGKILL);
+    EQUAL(count_of(read_file("log"), "\n"), 2);
+    SAME(spans_of("trace"), "@one{ Alpha{ +1 } } @two{ Alpha{ +1 } }");
+}
+
+/* ---- Files that cannot be written ---- */
+
+static const char *const file_settings[] = {"TICKSLOT_LOG", "TICKSLOT_TRACE", "TICKSLOT_OUTPUT"};
+
+static void goes_on_with_one_line(const char *setting, const char *path, const char *cause) {
+    tks_set("TICKSLOT_PRINT", "kernels");
+    tks_set(setting, path);
+    errno = EDOM;
+    for (int i = 0; i < 3; i++)
+        compile("k", 3000);
+    int error = errno;
+    EQUAL(error, EDOM);
+    EQUAL(count_of(finished(), "A 3000/"), 3);
+    SAME(errors(), format("tickslot: cannot write %s: %s\n", path, cause));
+}
+
+TEST_EACH(a_missing_folder_gets_one_line, COUNT_OF(file_settings)) {
+    catch_errors();
+    goes_on_with_one_line(file_settings[each], "missing/file", strerror(ENOENT));
+}
+
+#ifdef __linux__
+TEST_EACH(a_full_disk_gets_one_line, COUNT_OF(file_settings)) {
+    catch_errors();
+    goes_on_with_one_line(file_settings[each], "/dev/full", strerror(ENOSPC));
+}
+#endif
+
+TEST_EACH(a_pipe_with_no_reader_gets_one_line, COUNT_OF(file_settings)) {
+    catch_errors();
+    int ends[2];
+    ck_assert(!pipe(ends) && !close(ends[0]));
+    goes_on_with_one_line(file_settings[each], format("/dev/fd/%d", ends[1]), strerror(EPIPE));
+}
+
+TEST(a_fifo_that_nobody_reads_does_not_hang_the_host) {
+    catch_errors();
+    ck_assert(!mkfifo("fifo", 0666));
+    goes_on_with_one_line("TICKSLOT_LOG", "fifo", strerror(ENXIO));
+}
+
+TEST(a_limit_on_file_size_raises_no_signal_and_leaves_a_whole_trace) {
+    catch_errors();
+    ck_assert(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){200000, 200000}));
+    goes_on_with_one_line("TICKSLOT_TRACE", "trace", strerror(EFBIG));
+    json_object_put(read_trace("trace"));
+}
+
+TEST(a_log_does_not_take_the_place_of_a_closed_stream) {
+    tks_set("TICKSLOT_LOG", "log");
+    IN_CHILD {
+        close(STDOUT_FILENO);
+        compile("k", 1);
+        _exit(write(STDOUT_FILENO, "stray", 5) >= 0);
+    }
+    EQUAL(wait_for_child(), 0);
+    HAS(read_file("log"), "\"k\"");
+}

@@ -1,0 +1,58 @@
+#include "spy.h"
+
+#include <fcntl.h>
+
+spy_point allocations, file_calls;
+atomic_long live_bytes;
+
+static bool fails(spy_point *point, int error) {
+    long call = ++point->calls;
+    bool chosen = call >= point->fail_from && call <= point->fail_to;
+    if (chosen)
+        errno = error;
+    return chosen;
+}
+
+/* Each block's size stands before it. */
+typedef union header {
+    size_t size;
+    max_align_t alignment;
+} header;
+
+void *__wrap_realloc(void *old, size_t size) {
+    header *block = old ? (header *)old - 1 : NULL;
+    size_t old_size = block ? block->size : 0;
+    if (fails(&allocations, ENOMEM) || !(block = realloc(block, sizeof *block + size)))
+        return NULL;
+    block->size = size;
+    live_bytes += (long)size - (long)old_size;
+    return block + 1;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    void *memory = __wrap_realloc(NULL, count * size);
+    return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+void __wrap_free(void *memory) {
+    if (memory) {
+        live_bytes -= (long)((header *)memory - 1)->size;
+        free((header *)memory - 1);
+    }
+}
+
+ssize_t __wrap_write(int file, const void *bytes, size_t size) {
+    return file != STDERR_FILENO && fails(&file_calls, EIO) ? -1 : write(file, bytes, size);
+}
+
+ssize_t __wrap_pwrite64(int file, const void *bytes, size_t size, off64_t offset) {
+    return fails(&file_calls, EIO) ? -1 : pwrite64(file, bytes, size, offset);
+}
+
+ssize_t __wrap_pread64(int file, void *bytes, size_t size, off64_t offset) {
+    return fails(&file_calls, EIO) ? -1 : pread64(file, bytes, size, offset);
+}
+
+int __wrap_ftruncate64(int file, off64_t size) {
+    return fails(&file_calls, EIO) ? -1 : ftruncate64(file, size);
+}

@@ -1,0 +1,15 @@
+/* The library's calls to the heap and to files come through here, to be counted or to fail. */
+#ifndef SPY_H
+#define SPY_H
+
+#include "support.h"
+
+typedef struct spy_point {
+    atomic_long calls;
+    long fail_from, fail_to; /* calls are numbered from 1 */
+} spy_point;
+
+extern spy_point allocations, file_calls;
+extern atomic_long live_bytes;
+
+#endif

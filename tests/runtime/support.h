@@ -1,0 +1,98 @@
+/* What the runtime's tests share. Each test starts in an empty folder with a fresh library, a clock
+ * that moves only by tick(), and callbacks that collect records, text and faults as strings.
+ *
+ * A record or profile reads "KERNEL WALL: ID calls/total/self ... COUNTER=n ... fault=n ...", with
+ * "-" for no name. A tree reads "A=calls/self A/B=calls/self ...". */
+#ifndef SUPPORT_H
+#define SUPPORT_H
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#define MEASURE_COMPILATION_TIME
+#define TKS_LIST "list.def"
+#include <tickslot/table.h>
+
+#include <check.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* TEST(name) { ... } needs no other mention. TEST_EACH runs with `each` from 0 up to `count`. */
+#define TEST(name) TEST_EACH(name, 1)
+#define TEST_EACH(name, count)                                                                     \
+    static void name##_body(int each);                                                             \
+    START_TEST(name) {                                                                             \
+        name##_body(_i);                                                                           \
+    }                                                                                              \
+    END_TEST                                                                                       \
+    __attribute__((constructor)) static void name##_add(void) {                                    \
+        add_test(__FILE__, name, count);                                                           \
+    }                                                                                              \
+    static void name##_body(int each __attribute__((unused)))
+void add_test(const char *file, const TTest *test, int count);
+void set_up(void);
+void tear_down(void);
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define SAME ck_assert_str_eq
+#define EQUAL ck_assert_int_eq
+#define HAS(text, part) check_part(text, part, true, __FILE__, __LINE__)
+#define LACKS(text, part) check_part(text, part, false, __FILE__, __LINE__)
+void check_part(const char *text, const char *part, bool wanted, const char *file, int line);
+int count_of(const char *text, const char *part);
+
+/* ---- Strings, which last until the test ends ---- */
+
+typedef struct string {
+    char *text;
+    size_t length, capacity;
+} string;
+void append(string *to, const char *format, ...) __attribute__((format(gnu_printf, 2, 3)));
+const char *format(const char *format, ...) __attribute__((format(gnu_printf, 1, 2)));
+void append_sorted(string *to, const char **words, size_t count); /* with spaces between */
+const char *take(string *from);                                   /* and empty it */
+const char *repeat(char letter, size_t count);
+const char *read_file(const char *path); /* null if there is none */
+void write_file(const char *path, const char *text);
+
+/* ---- The clock ---- */
+
+extern _Atomic(uint64_t) now;
+uint64_t read_now(void);
+void use_test_clock(void);
+static inline void tick(int64_t ticks) {
+    now += (uint64_t)ticks;
+}
+#define SPEND(ID, ticks)                                                                           \
+    do {                                                                                           \
+        TIME_SCOPE(ID);                                                                            \
+        tick(ticks);                                                                               \
+    } while (0)
+
+/* ---- Results. Those that callbacks collect are emptied by the asking. ---- */
+
+const char *describe(const tks_profile *profile);
+const char *describe_tree(const tks_profile *profile);
+const char *profile_of(tks_table *table, unsigned flags);
+const char *flat(void); /* this thread so far */
+const char *tree(void);
+
+const char *records(void);  /* joined by "; " */
+const char *finished(void); /* the same, after the end of the process */
+const char *trees(void);    /* of those records */
+const char *printed(void);
+const char *faults(void); /* "kind:subject ..." */
+void drop_callbacks(void);
+
+/* What goes to stderr from now on. */
+void catch_errors(void);
+const char *errors(void);
+
+void on_a_thread(void *(*function)(void *), void *argument);
+
+#endif
