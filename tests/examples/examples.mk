@@ -1,6 +1,6 @@
 # The examples, and the programs in docs/migrating.md.
 
-TESTS += test-kc test-demo
+TESTS += test-kc test-demo test-migrating
 CI_TESTS += test-lua test-glsl test-timeline
 
 example_suite = $(call suite,$1,env BUILD=$(BUILD) $2 sh tests/examples/$1.sh)
@@ -12,8 +12,10 @@ test-demo:
 	@mkdir -p $(BUILD)
 	@$(call example_suite,demo)
 
-test-migrating: $(STATIC_LIB)
-	@$(call example_suite,migrating)
+MIGRATING_PREFIX := $(abspath $(BUILD))/tests/migrating
+test-migrating: all
+	@$(MAKE) -s install PREFIX=$(MIGRATING_PREFIX) LIBDIR=lib DESTDIR= >/dev/null
+	@$(call example_suite,migrating,PREFIX=$(MIGRATING_PREFIX))
 
 lua-check_PACKAGES := $(lua-host_PACKAGES) check
 lua-check_FLAGS = $(lua-host_FLAGS) $$($(PKG_CONFIG) --cflags check)
