@@ -64,7 +64,7 @@ a_new_label_alone_is_picked_up() {
 a_scope_with_no_line_fails_in_both_modes() {
     edit timers.def '/LIVENESS/d'
     for release in 0 1; do
-        refuses demo RELEASE=$release
+        refuses demo RELEASE="$release"
         has out 'TIMER_LIVENESS'
     done
 }

@@ -22,11 +22,11 @@ lua-check_FLAGS = $(lua-host_FLAGS) $$($(PKG_CONFIG) --cflags check)
 lua-check_LIBS = $(lua-host_LIBS) $$($(PKG_CONFIG) --libs check)
 $(call example,lua-check,examples/lua/timers.def,examples/lua/host.c tests/examples/lua_errors.c)
 
-test-lua: $(addprefix $(EXAMPLES)/,on/lua-check on/lua-host off/lua-host)
+test-lua: $(addprefix $(EXAMPLES)/,on/lua-check on/lua-host off/lua-host) ## test the Lua host
 	@$(call suite,lua-errors,$<)
 	@$(call example_suite,lua)
 
-test-glsl: $(GLSL_ON) $(GLSL_OFF)
+test-glsl: $(GLSL_ON) $(GLSL_OFF) ## test the GLSL example
 	@$(call need,jq)
 	@$(call example_suite,glsl)
 

@@ -90,7 +90,7 @@ threads_and_processes_share_one_log() {
 threads_compile_at_the_same_time() {
     mkfifo a.vert b.vert
     TICKSLOT_LOG=log timeout 120 "$BUILD/examples/on/glsl" -q --threads=2 a.vert b.vert &
-    for pipe in b.vert a.vert; do timeout 120 cp "$shaders/fullscreen.vert" $pipe; done
+    for pipe in b.vert a.vert; do timeout 120 cp "$shaders/fullscreen.vert" "$pipe"; done
     wait $!
     same "$(jq -s 'map(select(.kernel).thread) | unique | length' log)" 2
 }

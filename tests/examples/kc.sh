@@ -157,7 +157,7 @@ totals_across_all_functions() {
 
 summarises_each_function() {
     TICKSLOT_LOG=log TICKSLOT_TRACE=trace kc --timing-funcs "$sample" "$sample"
-    for name in gcd blur_h mandelbrot; do row err 2 $name; done
+    for name in gcd blur_h mandelbrot; do row err 2 "$name"; done
     lacks err Parse
     has log '"table":"per-function summary".*"label":"blur_h","calls":2'
     has trace 'per-function summary'

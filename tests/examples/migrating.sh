@@ -42,6 +42,7 @@ slang_reads_a_profile_for_each_request() {
     same "$(LC_ALL=C sort out | uniq -c | sed 's/^ *//')" \
         "$(lines '2 checkDecl: 3' '2 compileModule: 1' '2 emit SPIR-V: 1')"
     row err 1 'emit SPIR-V'
+    same "$(count err '^Declarations: 3$')" 2
 }
 
 webkit_dumps_and_lists_phases() {
