@@ -44,7 +44,13 @@ function(tickslot_add_timers target list)
   target_sources(${target} PRIVATE "${stem}.c")
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   if(DEFINED MEASURE_COMPILATION_TIME)
-    target_compile_definitions(${target} PUBLIC
+    # The table is hidden, so the users of a shared library cannot time with it.
+    get_target_property(type ${target} TYPE)
+    set(reach PRIVATE)
+    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+      set(reach PUBLIC)
+    endif()
+    target_compile_definitions(${target} ${reach}
       "$<BUILD_INTERFACE:MEASURE_COMPILATION_TIME=$<BOOL:${MEASURE_COMPILATION_TIME}>>")
   endif()
 endfunction()

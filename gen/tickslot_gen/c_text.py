@@ -8,7 +8,7 @@ import re
 TOKEN = re.compile(r"""
     /\*.*?\*/ | //[^\n]*
   | (?:u8)?"(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
-  | \d(?:'?\w)* | \w+ | \S
+  | \d(?:'?\w)* | (?:\w|\\U[0-9a-f]{8})+ | \S
 """, re.VERBOSE | re.DOTALL)
 
 _ESCAPE = re.compile(rb"\\([0-7]{1,3}|x[0-9a-fA-F]+|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
@@ -22,6 +22,13 @@ def decode(data: bytes) -> str:
 
 def is_string(token: str) -> bool:
     return len(token) > 1 and token.endswith('"')
+
+
+def as_written(token: str) -> str:
+    """Undoes gcc's habit of spelling the é of a word as \\U000000e9."""
+    if "\\" not in token or is_string(token):
+        return token
+    return re.sub(r"\\U(000[0-9a-f]{5})", lambda match: chr(int(match[1], 16)), token)
 
 
 def _unescape(match: "re.Match[bytes]") -> bytes:

@@ -13,6 +13,11 @@ from .preprocess import preprocess
 from .unused import unused
 from .version import version
 
+# DIR is on the include path, so a header of one of these names would hide the system's.
+_SYSTEM_HEADERS = set("assert ctype errno features limits locale math memory pthread sched setjmp "
+                      "signal stdarg stdbool stddef stdint stdio stdlib string strings threads "
+                      "time unistd".split())
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -54,6 +59,8 @@ def _parse_arguments() -> argparse.Namespace:
         options.name = Path(options.path).stem
     if options.folder and not re.fullmatch(r"\w[\w .+-]*", options.name):
         parser.error(f"{excerpt(options.name)} cannot name the output; give --name a plain word")
+    if options.folder and options.name in _SYSTEM_HEADERS:
+        parser.error(f"{options.name}.h would hide <{options.name}.h>; give --name another word")
     for macro in options.macros:
         if not (macro.isascii() and macro.isidentifier()):
             parser.error(f"--macro takes a macro's name, not {excerpt(macro)}")
@@ -71,6 +78,8 @@ def _read_list(options: argparse.Namespace) -> tuple[list[Entry], list[str]]:
     if options.macros and not entries:
         raise Error(Place(options.path, 1), "no entries; if they stand inside a #define, write a "
                     "list that includes this file and then uses that macro")
+    if not entries:
+        print(f"{options.path}:1: warning: the list has no entries", file=sys.stderr)
     if options.igc:
         check_for_igc(entries)
     return entries, source.files
@@ -82,7 +91,7 @@ def _outputs(options: argparse.Namespace, entries: list[Entry]) -> dict[Path, st
 
 
 def _write(options: argparse.Namespace, outputs: dict[Path, str], inputs: list[str]) -> None:
-    files.protect_inputs(filter(None, [*outputs, options.depfile]), inputs)
+    files.protect_inputs(filter(None, [*outputs, options.depfile, options.stamp]), inputs)
     files.protect_hand_written(outputs)
     if options.depfile:
         targets = [options.stamp] if options.stamp else \

@@ -64,7 +64,8 @@ def _tokens(output: str, path: str) -> Iterator[Token]:
             place = Place(_file_name(marker[2]), int(marker[1]))
             continue
         if not line.startswith("#"):  # a #pragma is passed through
-            yield from (Token(text, place) for text in c_text.TOKEN.findall(line))
+            yield from (Token(c_text.as_written(text), place)
+                        for text in c_text.TOKEN.findall(line))
         place = Place(place.file, place.line + 1)
 
 
@@ -96,8 +97,10 @@ def preprocess(path: str, macros: Iterable[str], options: list[str]) -> Preproce
     _check_file(path)
     definitions = [f'-D{name}(tks_id,...)={MARK}("{name}",#tks_id,__VA_ARGS__)' for name in macros]
     operand = os.path.join(os.curdir, path) if path.startswith(("-", "@")) else path
-    result = _run(["-E", "-undef", "-nostdinc", "-Wno-trigraphs", *definitions, *options,
-                   "-xc", operand])
+    arguments = ["-E", "-nostdinc", "-Wno-trigraphs", *definitions, *options, "-xc", operand]
+    result = _run(["-undef", *arguments])
+    if result.returncode and b"'-undef'" in result.stderr:  # tcc
+        result = _run(arguments)
     output, messages = c_text.decode(result.stdout), os.fsdecode(result.stderr)
 
     files = list(dict.fromkeys([path, *_included_files(output)]))

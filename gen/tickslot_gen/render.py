@@ -57,9 +57,9 @@ def generated_files(entries: list[Entry], name: str, igc: bool) -> dict[str, str
 
 
 def depfile(targets: list[str], sources: list[str]) -> str:
-    """A rule for make or ninja. The empty rules let a build go on when an included file is gone."""
+    """A rule for make or ninja. The empty rules let a build go on when a file is gone."""
     def escape(path: str) -> str:
-        return re.sub(r"[ #]", r"\\\g<0>", path).replace("$", "$$")
+        return re.sub(r"[ #:]", r"\\\g<0>", path).replace("$", "$$")
 
     rule = f"{' '.join(map(escape, targets))}: {' '.join(map(escape, sources))}\n"
-    return rule + "".join(f"{escape(source)}:\n" for source in sources[1:])
+    return rule + "".join(f"{escape(source)}:\n" for source in sources)

@@ -24,15 +24,34 @@
         (void)0
 #endif
 
-/* Checks a call without making it. Under sizeof, clang would call its arguments unneeded. */
-#define TKS_CHECK_(call) (0 ? (void)(call) : (void)0)
+/* g++ calls a cast useless when the types match, but not in a template. */
+#ifdef __cplusplus
+extern "C++" template <class T> inline int64_t tks_amount_(T n) {
+    return static_cast<int64_t>(n);
+}
+#define TKS_AMOUNT_(n) tks_amount_(n)
+#else
+#define TKS_AMOUNT_(n) ((int64_t)(n))
+#endif
 
 #if !TKS_ENABLED
 
-#define TKS_SCOPE_(call) const int TKS_UNIQUE_(tks_scope) TKS_UNUSED_ = (TKS_CHECK_(call), 0)
+/* Checks a call without making it. Under sizeof, clang would call its arguments unneeded; and it
+ * warns when a user's `inline` C function names a static one. */
+#if defined(__clang__) && !defined(__cplusplus)
+#define TKS_CHECK_(call, instead) (0 ? TKS_QUIET_BEGIN call TKS_QUIET_END : instead)
+#else
+#define TKS_CHECK_(call, instead) (0 ? call : instead)
+#endif
+
+static inline tks_scope tks_before_(int id, const void *unit) {
+    return id && unit;
+}
+
+#define TKS_SCOPE_(call) const tks_scope TKS_UNIQUE_(tks_scope) TKS_UNUSED_ = TKS_CHECK_(call, 0)
 #define TKS_SITE_(site, name) TKS_SCOPE_(tks_enter_site(TKS_TABLE, TKS_NULL, name))
-#define TKS_PASS_(id, unit) TKS_SCOPE_(tks_run_hook(TKS_TABLE, id, unit, false))
-#define TKS_DO_(call) TKS_CHECK_(call)
+#define TKS_PASS_(id, unit) TKS_SCOPE_(tks_before_(id, unit))
+#define TKS_DO_(call) TKS_CHECK_(call, (void)0)
 
 #else
 

@@ -15,13 +15,14 @@
 #define MEASURE_COMPILATION_TIME
 #endif
 
-#define TKS_MODE__IS 2
-#define TKS_MODE_1_IS 2
-#define TKS_MODE_ON_IS 2
-#define TKS_MODE_TRUE_IS 2
-#define TKS_MODE_0_IS 1
-#define TKS_MODE_OFF_IS 1
-#define TKS_MODE_FALSE_IS 1
+/* The value is pasted into one of these names, or into one that #if takes for 0. */
+#define TKS_MODE_ 2
+#define TKS_MODE1_ 2
+#define TKS_MODEON_ 2
+#define TKS_MODETRUE_ 2
+#define TKS_MODE0_ 1
+#define TKS_MODEOFF_ 1
+#define TKS_MODEFALSE_ 1
 
 /* Other headers define these words; GLib's TRUE is (!FALSE). */
 #pragma push_macro("ON")
@@ -37,9 +38,9 @@
 #define TKS_ENABLED 1
 #elif !defined(MEASURE_COMPILATION_TIME)
 #define TKS_ENABLED 0
-#elif TKS_JOIN_(TKS_MODE_, MEASURE_COMPILATION_TIME, _IS) == 2
+#elif TKS_JOIN_(TKS_MODE, MEASURE_COMPILATION_TIME, _) == 2
 #define TKS_ENABLED 1
-#elif TKS_JOIN_(TKS_MODE_, MEASURE_COMPILATION_TIME, _IS) == 1
+#elif TKS_JOIN_(TKS_MODE, MEASURE_COMPILATION_TIME, _) == 1
 #define TKS_ENABLED 0
 #else
 #error "MEASURE_COMPILATION_TIME must be empty, 1, ON or TRUE, or else 0, OFF or FALSE"
@@ -66,8 +67,14 @@
 /* clang-format on */
 #endif
 
-/* Around functions that ignore their parameters when compiled out. */
-#if defined(__GNUC__) || defined(__clang__)
+/* Around the functions that are empty when compiled out, and for clang around their uses. */
+#if defined(__clang__)
+#define TKS_QUIET_BEGIN                                                                            \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wunused-parameter\"")    \
+        _Pragma("clang diagnostic ignored \"-Wcomma\"")                                            \
+            _Pragma("clang diagnostic ignored \"-Wstatic-in-inline\"")
+#define TKS_QUIET_END _Pragma("clang diagnostic pop")
+#elif defined(__GNUC__)
 #define TKS_QUIET_BEGIN                                                                            \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"")
 #define TKS_QUIET_END _Pragma("GCC diagnostic pop")

@@ -30,6 +30,8 @@
 #define TKS_STRING_(word) TKS_QUOTE_(word)
 #define TKS_SYMBOL_ TKS_JOIN_(tks_table, _, TKS_NAME)
 #define TKS_TITLE_ TKS_STRING_(TKS_NAME)
+#elif TKS_ENABLED && defined(__GNUC__)
+#define TKS_ANCHORED_
 #endif
 
 /* ---- The enums. Ids are pasted or quoted at once, so that an id may also be a macro. ---- */
@@ -62,6 +64,9 @@ extern "C" {
 #endif
 /* Hidden, or two plugins with tables of one name would share the first that was loaded. */
 extern TKS_VISIBILITY_("hidden") tks_table TKS_SYMBOL_;
+#ifdef TKS_ANCHORED_ /* A file that only stores ids is as stale as one that times. */
+static tks_table *const tks_anchor_ __attribute__((used)) = &TKS_SYMBOL_;
+#endif
 
 #ifdef TKS_DEFINE_TABLE
 #define DEF_TIMER(id, label) {#id, label},
@@ -106,7 +111,7 @@ tks_table TKS_SYMBOL_ = {0, tks_abi_1, TKS_TITLE_, tks_timers_, tks_counters_};
 
 /* Replaces the scope on top of the stack, with one clock read. */
 #define TIME_NEXT(ID) TKS_DO_(tks_next(TKS_TABLE, TIMER_##ID))
-#define ADD_COUNTER(ID, n) TKS_DO_(tks_add(TKS_TABLE, COUNTER_##ID, TKS_CAST_(int64_t, n)))
+#define ADD_COUNTER(ID, n) TKS_DO_(tks_add(TKS_TABLE, COUNTER_##ID, TKS_AMOUNT_(n)))
 /* Times a statement between the pass hooks. Compiled out, the statement still runs. */
 #define TIME_PASS(ID, unit, ...) TKS_BLOCK_(TKS_PASS_(TIMER_##ID, unit); { __VA_ARGS__; })
 
