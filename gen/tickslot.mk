@@ -82,7 +82,7 @@ $5.o: $5.c $5.mode
 # The stamp, as the generator leaves a file untouched when its text is the same.
 $5.h $5.c: $5.stamp ; +
 $5.stamp: $2 $5.options $(tickslot_generator) \
-    $(if $(word 3,$(wildcard $5.h $5.c $5.tks.inc)),,tickslot_always)
+    $(if $(word 2,$(wildcard $5.h $5.c)),,tickslot_always)
 	CC=$$(call tickslot_quote,$$(CC)) $$(TICKSLOT_PYTHON) $(firstword $(tickslot_generator)) $2 \
 	    -o $$(@D) --stamp $$@ --depfile $$@.d $4
 

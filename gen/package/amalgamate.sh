@@ -45,7 +45,7 @@ echo " */"
 if [ "$1" = h ]; then
     expand 0 <<END
 #include "include/tickslot/runtime.h"
-#ifdef TKS_LIST
+#if defined(TKS_LIST) || defined(TKS_ENTRIES_)
 #include "include/tickslot/table.h"
 #ifdef TKS_IGC
 #include "include/tickslot/igc.h"

@@ -26,7 +26,7 @@ function(tickslot_add_timers target list)
   # The stamp, as the generator leaves a file untouched when its text is the same.
   add_custom_command(
     OUTPUT "${stem}.stamp"
-    BYPRODUCTS "${stem}.h" "${stem}.c" "${stem}.tks.inc"
+    BYPRODUCTS "${stem}.h" "${stem}.c"
     COMMAND "${CMAKE_COMMAND}" -E env
             "CC='${CMAKE_${language}_COMPILER}' ${CMAKE_${language}_COMPILER_ARG1}"
             "${TICKSLOT_PYTHON}" "${generator}" "${list}" -o "${folder}" --name "${arg_NAME}"

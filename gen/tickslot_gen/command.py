@@ -94,8 +94,7 @@ def _write(options: argparse.Namespace, outputs: dict[Path, str], inputs: list[s
     files.protect_inputs(filter(None, [*outputs, options.depfile, options.stamp]), inputs)
     files.protect_hand_written(outputs)
     if options.depfile:
-        targets = [options.stamp] if options.stamp else \
-            [options.folder / f"{options.name}.{suffix}" for suffix in "hc"]
+        targets = [options.stamp] if options.stamp else reversed(outputs)
         outputs = {options.depfile: render.depfile(list(map(str, targets)), inputs), **outputs}
     files.update(outputs)
     if options.stamp:

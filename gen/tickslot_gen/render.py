@@ -16,7 +16,8 @@ _HEADER = """\
 #error "{name}.h: this source file already has a table of timers, and can have only one"
 #endif
 
-#define TKS_LIST "{name}.tks.inc"
+#define TKS_ENTRIES_{entries}
+
 #define TKS_TITLE_ {title}
 #define TKS_SYMBOL_ tks_table_{symbol}_{fingerprint}
 {mode}
@@ -48,12 +49,11 @@ def generated_files(entries: list[Entry], name: str, igc: bool) -> dict[str, str
     listed = normal_list(entries, ascii_only=True)
     header = _HEADER.format(name=name, symbol=re.sub(r"\W", "_", name, flags=re.ASCII),
                             fingerprint=hashlib.sha256(listed.encode()).hexdigest()[:16],
+                            entries="".join(f" \\\n    {line}" for line in listed.splitlines()),
                             title=c_text.quote(name, ascii_only=True),
                             mode="#define TKS_IGC\n" if igc else "",
                             expander="igc" if igc else "table")
-    return {f"{name}.tks.inc": BANNER + listed,
-            f"{name}.c": BANNER + _SOURCE.format(name=name),
-            f"{name}.h": BANNER + header}
+    return {f"{name}.c": BANNER + _SOURCE.format(name=name), f"{name}.h": BANNER + header}
 
 
 def depfile(targets: list[str], sources: list[str]) -> str:

@@ -22,8 +22,10 @@
 #define DEF_TIMER(id, label) id,
 #define DEF_COUNTER(id, label)
 enum class TimerID {
+#ifdef TKS_LIST
 #include TKS_LIST
-    NUM_TIMERS
+#endif
+    TKS_ENTRIES_ NUM_TIMERS
 };
 #undef DEF_TIMER
 #undef DEF_COUNTER

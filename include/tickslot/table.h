@@ -16,22 +16,21 @@
 
 #include "scope.h"
 
-#ifndef TKS_LIST
-#error "define TKS_LIST as the list's file name, or include the header that tickslot-gen wrote"
-#endif
-
-/* The generator sets these two itself. Its symbol holds a digest of the list, so that an object
- * file built from another list fails to link. */
-#ifndef TKS_SYMBOL_
+/* A generated header has no TKS_LIST. It holds the entries itself, and its symbol holds a digest
+ * of them, so that an object file built from another list fails to link. */
+#if defined(TKS_ENTRIES_)
+#undef TKS_LIST
+#elif defined(TKS_LIST)
 #ifndef TKS_NAME
 #define TKS_NAME timers
 #endif
 #define TKS_QUOTE_(word) #word
 #define TKS_STRING_(word) TKS_QUOTE_(word)
+#define TKS_ENTRIES_
 #define TKS_SYMBOL_ TKS_JOIN_(tks_table, _, TKS_NAME)
 #define TKS_TITLE_ TKS_STRING_(TKS_NAME)
-#elif TKS_ENABLED && defined(__GNUC__)
-#define TKS_ANCHORED_
+#else
+#error "define TKS_LIST as the list's file name, or include the header that tickslot-gen wrote"
 #endif
 
 /* ---- The enums. Ids are pasted or quoted at once, so that an id may also be a macro. ---- */
@@ -40,8 +39,10 @@
 #define DEF_TIMER(id, label) TIMER_##id,
 #define DEF_COUNTER(id, label)
 enum {
+#ifdef TKS_LIST
 #include TKS_LIST
-    NUM_TIMERS
+#endif
+    TKS_ENTRIES_ NUM_TIMERS
 };
 #undef DEF_TIMER
 #undef DEF_COUNTER
@@ -50,8 +51,10 @@ enum {
 #define DEF_TIMER(id, label)
 #define DEF_COUNTER(id, label) COUNTER_##id,
 enum {
+#ifdef TKS_LIST
 #include TKS_LIST
-    TKS_NUM_COUNTERS
+#endif
+    TKS_ENTRIES_ TKS_NUM_COUNTERS
 };
 #undef DEF_TIMER
 #undef DEF_COUNTER
@@ -64,7 +67,8 @@ extern "C" {
 #endif
 /* Hidden, or two plugins with tables of one name would share the first that was loaded. */
 extern TKS_VISIBILITY_("hidden") tks_table TKS_SYMBOL_;
-#ifdef TKS_ANCHORED_ /* A file that only stores ids is as stale as one that times. */
+#if !defined(TKS_LIST) && defined(__GNUC__)
+/* A file that only stores ids can be as stale as one that times. */
 static tks_table *const tks_anchor_ __attribute__((used)) = &TKS_SYMBOL_;
 #endif
 
@@ -72,16 +76,20 @@ static tks_table *const tks_anchor_ __attribute__((used)) = &TKS_SYMBOL_;
 #define DEF_TIMER(id, label) {#id, label},
 #define DEF_COUNTER(id, label)
 static const tks_def tks_timers_[] = {
+#ifdef TKS_LIST
 #include TKS_LIST
-    {TKS_NULL, TKS_NULL}};
+#endif
+    TKS_ENTRIES_{TKS_NULL, TKS_NULL}};
 #undef DEF_TIMER
 #undef DEF_COUNTER
 
 #define DEF_TIMER(id, label)
 #define DEF_COUNTER(id, label) {#id, label},
 static const tks_def tks_counters_[] = {
+#ifdef TKS_LIST
 #include TKS_LIST
-    {TKS_NULL, TKS_NULL}};
+#endif
+    TKS_ENTRIES_{TKS_NULL, TKS_NULL}};
 #undef DEF_TIMER
 #undef DEF_COUNTER
 

@@ -10,7 +10,7 @@ from unittest import mock
 
 from harness import CLEAN, ROOT, GeneratorTest, contents, run, write
 
-OUTPUTS = ["timers.c", "timers.h", "timers.tks.inc"]
+OUTPUTS = ["timers.c", "timers.h"]
 LONGER = CLEAN + 'DEF_TIMER(LINK, "Link")\n'
 
 
@@ -44,12 +44,12 @@ class Writing(GeneratorTest):
 
     def test_a_reader_of_the_old_file_sees_it_whole(self) -> None:
         self.succeeds("timers.def", "-o", "out")
-        before = contents("out")["timers.tks.inc"]
-        with open("out/timers.tks.inc", "rb") as reader:
+        before = contents("out")["timers.h"]
+        with open("out/timers.h", "rb") as reader:
             write("timers.def", LONGER)
             self.succeeds("timers.def", "-o", "out")
             self.assertEqual(reader.read(), before)
-        self.assertIn(b"LINK", contents("out")["timers.tks.inc"])
+        self.assertIn(b"LINK", contents("out")["timers.h"])
 
     def test_a_full_disk_leaves_the_old_files_and_no_drafts(self) -> None:
         self.succeeds("timers.def", "-o", "out")
