@@ -1,6 +1,7 @@
 # `make test` needs only what `make deps` installs. Heavier targets install their own packages.
 #
-# A folder of tests brings a .mk file that adds its targets to TESTS (light) or CI_TESTS (heavy),
+# A folder of tests brings a .mk file that adds its targets to TESTS (light), CI_TESTS (heavy) or
+# CHECK_TESTS (light Check suites, which CI also runs under the sanitizers),
 # and runs each suite as $(call suite,NAME,COMMAND). COMMAND ends with "N passed, N failed".
 
 RESULTS ?= $(abspath $(BUILD))/results
@@ -9,10 +10,6 @@ suite = sh tests/suite.sh $(RESULTS)/$(1)$(VARIANT) $(2)
 CHECK_CFLAGS = $(shell $(PKG_CONFIG) --cflags check)
 CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check)
 
-TESTS :=
-CI_TESTS :=
-# The Check suites, which CI also runs under the sanitizers.
-CHECK_TESTS :=
 include $(wildcard tests/*/*.mk)
 
 .PHONY: deps test $(TESTS) $(CI_TESTS) $(CHECK_TESTS)

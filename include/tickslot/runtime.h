@@ -103,6 +103,7 @@ enum { TKS_READ_CALLS, TKS_READ_TICKS, TKS_READ_NS, TKS_READ_TICKS_PER_SECOND };
 
 /* TKS_OR ends a declaration; compiled out, its argument is the function's body. */
 TKS_QUIET_BEGIN
+/* NOLINTBEGIN(misc-unused-parameters) */
 /* clang-format off */
 
 /* ---- Timing ---- */
@@ -181,10 +182,11 @@ TKS_API void tks_release(void) TKS_OR(return)
 /* Every table refers to this symbol, so a library of another ABI fails to link. */
 TKS_API void tks_abi_1(void) TKS_OR(return)
 
-    /* clang-format on */
-    TKS_QUIET_END
+/* NOLINTEND(misc-unused-parameters) */
+TKS_QUIET_END
 
 #ifdef __cplusplus
 }
 #endif
+/* clang-format on */
 #endif

@@ -75,10 +75,10 @@ static void write_out(tks_track *track) {
 }
 
 /* Moves what was put since `start` to the next page, if it would not end in this one. */
-static void keep_in_page(tks_track *track, size_t start) {
+TKS_HOT void keep_in_page(tks_track *track, size_t start) {
     size_t length = track->text.length - start;
     size_t left = PAGE_BYTES - (size_t)((track->offset + start) % PAGE_BYTES);
-    if (length + TAIL_BYTES > left && track->offset + start)
+    if (TKS_RARELY(length + TAIL_BYTES > left) && track->offset + start)
         tks_align_right(&track->text, start, length + left);
     if (track->text.length >= WRITE_BYTES)
         write_out(track);
@@ -101,34 +101,48 @@ static char *put_ids(char *to, const tks_track *track, char phase) {
     return tks_digits(TKS_LITERAL(to, ",\"tid\":"), track->id);
 }
 
-static char *three_digits(char *to, unsigned value) {
+TKS_HOT char *three_digits(char *to, unsigned value) {
     to[0] = (char)('0' + value / 100);
     return tks_two_digits(to + 1, value % 100);
 }
 
-/* An event up to the end of its time, which is in microseconds. */
-static char *put_event_head(char *to, tks_track *track, char phase, uint64_t ns) {
-    if (ns - track->head_ns >= MILLION || !track->head_length) {
-        char *end = TKS_LITERAL(put_ids(track->head, track, phase), ",\"ts\":");
-        end = ns < MILLION ? end : tks_digits(end, ns / MILLION);
-        track->head_length = (size_t)(end - track->head);
-        track->head_ns = ns - ns % MILLION;
-    }
+/* Times are in microseconds. */
+TKS_HOT char *put_microseconds(char *to, uint64_t ns) {
+    to = ns < 1000 ? TKS_LITERAL(to, "0") : tks_digits(to, ns / 1000);
+    return three_digits(TKS_LITERAL(to, "."), (unsigned)(ns % 1000));
+}
+
+static TKS_APART void start_millisecond(tks_track *track, uint64_t ns) {
+    char *end = TKS_LITERAL(put_ids(track->head, track, ' '), ",\"ts\":");
+    end = ns < MILLION ? end : tks_digits(end, ns / MILLION);
+    track->head_length = (size_t)(end - track->head);
+    track->head_ns = ns - ns % MILLION;
+}
+
+/* An event up to the end of its time. */
+TKS_HOT char *put_event_head(char *to, tks_track *track, char phase, uint64_t ns) {
+    if (TKS_RARELY(ns - track->head_ns >= MILLION || !track->head_length))
+        start_millisecond(track, ns);
     memcpy(to, track->head, sizeof track->head);
     to[sizeof ",\n{\"ph\":\"" - 1] = phase;
     to += track->head_length;
     unsigned rest = (unsigned)(ns - track->head_ns);
-    to = track->head_ns ? three_digits(to, rest / 1000) : tks_digits(to, rest / 1000);
-    return three_digits(TKS_LITERAL(to, "."), rest % 1000);
+    if (TKS_RARELY(!track->head_ns))
+        return put_microseconds(to, rest);
+    return three_digits(TKS_LITERAL(three_digits(to, rest / 1000), "."), rest % 1000);
 }
 
-static void put_event(tks_text *text, tks_track *track, char phase, uint64_t ns,
-                      const tks_text *quoted, tks_span_kind kind) {
+TKS_HOT void put_event(tks_text *text, tks_track *track, char phase, uint64_t ns, uint64_t duration,
+                       const tks_text *quoted, tks_span_kind kind) {
     char *to = tks_text_room(text, EVENT_ROOM + quoted->length);
-    text->failed |= quoted->failed;
-    if (text->failed)
+    if (TKS_RARELY(!to || quoted->failed)) {
+        text->failed = true;
         return;
-    to = TKS_LITERAL(put_event_head(to, track, phase, ns), ",\"name\":");
+    }
+    to = put_event_head(to, track, phase, ns);
+    if (phase == 'X')
+        to = put_microseconds(TKS_LITERAL(to, ",\"dur\":"), duration);
+    to = TKS_LITERAL(to, ",\"name\":");
     memcpy(to, quoted->bytes, quoted->length);
     to += quoted->length;
     if (kind == TKS_SPAN_KERNEL)
@@ -141,7 +155,13 @@ static void put_event(tks_text *text, tks_track *track, char phase, uint64_t ns,
 void tks_trace_event(tks_track *track, char phase, uint64_t ns, const tks_text *quoted,
                      tks_span_kind kind) {
     size_t start = track->text.length;
-    put_event(&track->text, track, phase, ns, quoted, kind);
+    put_event(&track->text, track, phase, ns, 0, quoted, kind);
+    keep_in_page(track, start);
+}
+
+void tks_trace_leaf(tks_track *track, uint64_t begin_ns, uint64_t end_ns, const tks_text *quoted) {
+    size_t start = track->text.length;
+    put_event(&track->text, track, 'X', begin_ns, end_ns - begin_ns, quoted, TKS_SPAN_TIMER);
     keep_in_page(track, start);
 }
 
@@ -185,7 +205,7 @@ void tks_trace_fill_blank(tks_track *track, uint64_t blank, uint64_t begin_ns, u
     } while (quoted.length > sizeof part);
 
     write_out(track);
-    put_event(&event, track, 'B', begin_ns, &quoted, TKS_SPAN_KERNEL);
+    put_event(&event, track, 'B', begin_ns, 0, &quoted, TKS_SPAN_KERNEL);
     tks_sink *sink = &track->trace->sink;
     if (!event.failed && !track->failed && blank + BLANK_BYTES <= track->offset &&
         tks_sink_check(sink, "", tks_os_write_at(&sink->file, blank, event.bytes, event.length)))

@@ -1,4 +1,4 @@
-/* The timeline, in Chrome's trace format: a JSON array of begin and end events.
+/* The timeline, in Chrome's trace format: a JSON array of events that begin, end or are a span.
  *
  * Threads and processes share the file. Each in turn locks it, writes a batch over the closing
  * bracket and puts the bracket back, so the file is whole JSON between batches. A kill cuts a write
@@ -24,7 +24,7 @@ typedef struct tks_track {
     uint64_t offset, full_at; /* where `text` goes; and the size at which spans should stop */
     bool failed;
 
-    char head[96]; /* what the events of one millisecond begin with */
+    char head[80]; /* what the events of one millisecond begin with */
     size_t head_length;
     uint64_t head_ns;
 } tks_track;
@@ -39,6 +39,8 @@ void tks_trace_end(tks_track *track, uint64_t ns);
 /* `phase` is 'B' or 'E'. `quoted` is a name from tks_put_json. */
 void tks_trace_event(tks_track *track, char phase, uint64_t ns, const tks_text *quoted,
                      tks_span_kind kind);
+/* A timer's span with nothing inside it, in one event and so in about half the bytes. */
+void tks_trace_leaf(tks_track *track, uint64_t begin_ns, uint64_t end_ns, const tks_text *quoted);
 
 /* Once true, the caller should end the spans that are open, and begin no more. */
 static inline bool tks_trace_is_full(const tks_track *track) {

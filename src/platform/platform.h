@@ -44,6 +44,26 @@
 #define TKS_THREAD_LOCAL _Thread_local
 #endif
 
+/* ---- Cells. Only its owner writes one, so it needs no locked add; any thread may read it. ---- */
+
+typedef _Atomic(uint64_t) tks_cell;
+#define TKS_GET(cell) atomic_load_explicit(&(cell), memory_order_relaxed)
+#define TKS_SET(cell, value) atomic_store_explicit(&(cell), value, memory_order_relaxed)
+
+/* For the owner. gcc folds no atomic access into arithmetic, which would cost a scope 14
+ * instructions. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && !defined(TKS_PLAIN_POSIX)
+#define TKS_OWN(cell) (*(const uint64_t *)&(cell))
+#define TKS_ADD(cell, amount)                                                                      \
+    __asm__("add{q %1, %0| %0, %1}" : "+m"(cell) : "er"((uint64_t)(amount)))
+#define TKS_SUBTRACT(cell, amount)                                                                 \
+    __asm__("sub{q %1, %0| %0, %1}" : "+m"(cell) : "er"((uint64_t)(amount)))
+#else
+#define TKS_OWN(cell) TKS_GET(cell)
+#define TKS_ADD(cell, amount) TKS_SET(cell, TKS_GET(cell) + (amount))
+#define TKS_SUBTRACT(cell, amount) TKS_SET(cell, TKS_GET(cell) - (amount))
+#endif
+
 /* ---- Time ---- */
 
 uint64_t tks_os_monotonic_ns(void); /* one time base for all processes */

@@ -11,7 +11,8 @@ static uint64_t total_until(uint64_t ticks, uint64_t now) {
 }
 
 static tks_figures figures_of(tks_node *node) {
-    return (tks_figures){TKS_GET(node->calls), TKS_GET(node->self), 0, TKS_GET(node->recursive), 0};
+    return (tks_figures){TKS_GET(node->calls), TKS_GET(node->self), 0,
+                         (uint32_t)TKS_GET(node->recursive), 0};
 }
 
 /* The touched list has the newest first; a tally has timers in the order in which they began. */
@@ -23,34 +24,43 @@ static void reverse_from(tks_tally *tally, size_t start) {
     }
 }
 
+/* Takes the node's figures, and leaves it counting from `now`. */
+TKS_HOT tks_figures take_figures(tks_node *node, uint64_t now) {
+    tks_figures figures = figures_of(node);
+    TKS_SET(node->calls, 0);
+    TKS_SET(node->self, 0);
+    TKS_SET(node->recursive, 0);
+    tks_slot *slot = node->slot;
+    if (slot) {
+        figures.total = TKS_GET(slot->ticks) + (slot->depth ? now : 0);
+        TKS_SET(slot->ticks, slot->depth ? 0 - now : 0);
+    }
+    return figures;
+}
+
 void tks_drain(tks_recorder *recorder) {
     tks_tally *own = &recorder->kernels[recorder->kernel_count - 1].own;
     tks_node *node = TKS_GET(recorder->touched), *root = &recorder->totals.tree.root;
     uint64_t now = recorder->last_edge = TKS_GET(recorder->last);
-    size_t start = own->count;
+    size_t count = own->count + recorder->touched_count + 1, still_touched = 0;
+    tks_item *item = TKS_RESERVE(own->items, own->capacity, count) ? own->items + count : NULL;
+    own->count = item ? count : own->count;
     tks_node *running = root, **end = &running;
     for (tks_node *next; node; node = next) {
-        tks_figures figures = figures_of(node);
-        TKS_SET(node->calls, 0);
-        TKS_SET(node->self, 0);
-        TKS_SET(node->recursive, false);
+        tks_figures figures = take_figures(node, now);
+        if (item)
+            *--item = (tks_item){node, figures};
         next = node->next_touched;
         node->next_touched = NULL;
-        tks_slot *slot = node->slot;
-        if (slot) {
-            figures.total = total_until(TKS_GET(slot->ticks), now);
-            TKS_SET(slot->ticks, slot->depth ? 0 - now : 0);
-        }
-        if (slot && slot->depth) { /* it may be on the stack, where it gets time with no start */
+        if (node->slot && node->slot->depth) { /* on the stack, it gets time with no start */
             *end = node;
             end = &node->next_touched;
+            still_touched++;
         }
-        if (figures.calls | figures.self | figures.total)
-            tks_tally_add(own, node, figures);
     }
     *end = root;
     TKS_SET(recorder->touched, running);
-    reverse_from(own, start);
+    recorder->touched_count = still_touched;
     tks_tally_compact_if_grown(own);
 }
 
@@ -206,7 +216,7 @@ void tks_end_kernel(tks_table *table) {
 static void add_to_totals(tks_recorder *recorder, const tks_kernel *kernel) {
     tks_totals *totals = &recorder->totals;
     uint64_t wall = 0;
-    for (size_t i = 0; i < kernel->own.count; i++) {
+    for (size_t i = 0, count = kernel->own.count; i < count; i++) {
         const tks_item *item = &kernel->own.items[i];
         tks_add_figures(&item->node->sum, &item->figures);
         wall += item->figures.self;

@@ -74,7 +74,7 @@ static void unlink_thread(tks_thread *thread) {
 
 static void forget_thread(tks_local *local) {
     local->thread = NULL;
-    local->fast = &tks_no_recorder;
+    tks_leave_hot_path(local);
 }
 
 static void end_thread(tks_thread *thread) {

@@ -8,8 +8,8 @@ static TKS_APART void probe_enter(tks_recorder *recorder) {
     tks_frame *top = TKS_GET(recorder->top);
     uint64_t now = tks_read_clock() + TKS_GET(recorder->offset);
     tks_charge(recorder, TKS_GET(top->node), now);
-    tks_run(recorder, recorder->slots, recorder->slots->node, now);
-    tks_push(recorder, top + 1, recorder->slots->node, TKS_FRAME_SCOPE);
+    tks_run(recorder, recorder->slots, recorder->slots->paths[0].node, now);
+    tks_push(recorder, top + 1, recorder->slots->paths[0].node, TKS_FRAME_SCOPE);
 }
 
 static TKS_APART void probe_leave(tks_recorder *recorder) {
@@ -26,7 +26,7 @@ static uint64_t probe(void) {
     tks_node root = {0}, node = {.slot = &slot};
     tks_frame frames[2] = {{0, &root}};
     tks_recorder recorder = {.slots = &slot, .top = frames, .touched = &root};
-    slot.node = &node;
+    slot.paths[0].node = &node;
 
     uint64_t best = UINT64_MAX;
     for (int round = 0; round < PROBE_ROUNDS; round++) {

@@ -12,8 +12,8 @@
 /* The one word that the start of a scope reads. Tables' keys are multiples of TKS_GATE_STATES. */
 enum {
     TKS_GATE_SHUT,      /* off, and a scope has been skipped since */
-    TKS_GATE_FAST,      /* on */
-    TKS_GATE_GENERAL,   /* on, with a timeline */
+    TKS_GATE_OPEN,      /* on */
+    TKS_GATE_TIMELINE,  /* on, with a timeline */
     TKS_GATE_JUST_SHUT, /* off */
     TKS_GATE_UNSET,     /* the environment has not been read */
     TKS_GATE_STATES = 8
@@ -93,7 +93,7 @@ static inline void tks_start_up(void) {
 static inline bool tks_is_on(void) {
     tks_start_up();
     unsigned gate = TKS_GET(tks_gate);
-    return gate == TKS_GATE_FAST || gate == TKS_GATE_GENERAL;
+    return gate == TKS_GATE_OPEN || gate == TKS_GATE_TIMELINE;
 }
 
 /* For a scope, which is skipped if timers are off. */

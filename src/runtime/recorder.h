@@ -20,10 +20,12 @@ enum { TKS_MAX_DEPTH = 1 << 20, TKS_MAX_PHASES = 100000 };
 
 /* A timer's fixed place, indexed by its enum. */
 typedef struct tks_slot {
-    tks_node *parent, *node; /* the last path taken: under `parent`, this timer is `node` */
-    tks_cell ticks;          /* its total since the last edge, less its start while it runs */
-    uint32_t depth;          /* how many times it is on the stack */
-    uint32_t skipped;        /* starts that did not happen, whose stops are no fault */
+    struct {
+        tks_node *parent, *node; /* under `parent`, this timer is `node` */
+    } paths[2];                  /* the two that were last looked up */
+    tks_cell ticks;              /* its total since the last edge, less its start while it runs */
+    uint32_t depth;              /* how many times it is on the stack */
+    uint32_t skipped;            /* starts that did not happen, whose stops are no fault */
 
     uint64_t peeked;                             /* the last peek that took `ticks` */
     uint64_t cached, cached_calls, cached_ticks; /* for the getters, if `cached` is current */
@@ -58,13 +60,14 @@ typedef struct tks_kernel {
 
 typedef struct tks_recorder {
     /* The hot path uses these. */
-    unsigned key; /* the table's key plus TKS_GATE_FAST */
+    unsigned key; /* the table's key, plus the open gate that suits this recorder */
     unsigned slot_count;
     tks_slot *slots;
     tks_frame *_Atomic top, *limit; /* `limit` is the last frame that there is room for */
     tks_cell last, offset;
     uint64_t serial;           /* also rises whenever a count changes or a kernel does */
     tks_node *_Atomic touched; /* the nodes with figures since the last edge; ends at the root */
+    size_t touched_count;      /* without the root */
     tks_node **counters;
 
     tks_mutex lock;
@@ -102,7 +105,9 @@ typedef struct tks_thread {
 } tks_thread;
 
 typedef struct tks_local {
-    tks_recorder *fast; /* the last one used, if the hot path may have it; else tks_no_recorder */
+    /* Each is the last one used, or tks_no_recorder. `recent` is not paused; `bare` is also on the
+     * processor's counter, with no timeline. */
+    tks_recorder *bare, *recent;
     tks_thread *thread;
     bool in_callback, delivering;
 } tks_local;
@@ -110,14 +115,38 @@ typedef struct tks_local {
 extern TKS_INTERNAL TKS_THREAD_LOCAL tks_local tks_this;
 extern TKS_INTERNAL tks_recorder tks_no_recorder; /* matches no table and no token */
 
+static inline void tks_leave_hot_path(tks_local *local) {
+    local->bare = local->recent = &tks_no_recorder;
+}
+
 /* ---- The accounting, which the hot path and the general one share ---- */
 
 static inline unsigned tks_kind(const tks_frame *frame) {
     return (unsigned)(frame->token % TKS_SERIAL_STEP);
 }
 
+TKS_HOT bool tks_recall_path(const tks_slot *slot, const tks_node *parent, tks_node **node) {
+    *node = slot->paths[0].node;
+    if (!TKS_RARELY(slot->paths[0].parent != parent))
+        return true;
+    *node = slot->paths[1].node;
+    return slot->paths[1].parent == parent;
+}
+
+static inline void tks_remember_path(tks_slot *slot, tks_node *parent, tks_node *node) {
+    slot->paths[1] = slot->paths[0];
+    slot->paths[0].parent = parent;
+    slot->paths[0].node = node;
+}
+
+/* Null until the timer has run. */
+static inline const tks_name *tks_name_in(const tks_slot *slot) {
+    return slot->paths[0].node ? slot->paths[0].node->name : NULL;
+}
+
 TKS_HOT void tks_touch(tks_recorder *recorder, tks_node *node) {
     if (TKS_RARELY(!node->next_touched)) {
+        recorder->touched_count++;
         node->next_touched = TKS_GET(recorder->touched);
         atomic_store_explicit(&recorder->touched, node, memory_order_release);
     }
@@ -125,7 +154,7 @@ TKS_HOT void tks_touch(tks_recorder *recorder, tks_node *node) {
 
 /* Gives `node` the time up to `now`. If the clock has stepped back, does nothing and says so. */
 TKS_HOT bool tks_charge(tks_recorder *recorder, tks_node *node, uint64_t now) {
-    int64_t elapsed = (int64_t)(now - TKS_GET(recorder->last));
+    int64_t elapsed = (int64_t)(now - TKS_OWN(recorder->last));
     if (TKS_RARELY(elapsed < 0))
         return false;
     TKS_SET(recorder->last, now);
@@ -137,9 +166,9 @@ TKS_HOT void tks_run(tks_recorder *recorder, tks_slot *slot, tks_node *node, uin
     tks_touch(recorder, node);
     TKS_ADD(node->calls, 1);
     if (TKS_RARELY(slot->depth++))
-        TKS_SET(node->recursive, true);
+        TKS_ADD(node->recursive, 1);
     else
-        TKS_ADD(slot->ticks, 0 - now);
+        TKS_SUBTRACT(slot->ticks, now);
 }
 
 TKS_HOT void tks_halt(tks_slot *slot, uint64_t now) {
@@ -194,7 +223,8 @@ void tks_free_thread(tks_thread *thread);
 
 /* ---- stack.c: what the hot path leaves to the general one ---- */
 
-tks_scope tks_enter_generally(tks_table *table, int id);
+tks_scope tks_enter_generally(tks_table *table, int id, unsigned kind);
+void tks_stop_generally(tks_table *table, int id);
 void tks_leave_generally(tks_scope scope);
 void tks_next_generally(tks_table *table, int id);
 void tks_add_generally(tks_table *table, int counter, int64_t amount);
@@ -232,6 +262,7 @@ void tks_free_kernel(tks_kernel *kernel);
 void tks_sync_timeline(tks_recorder *recorder);
 /* The owner's notes, at the current instant. `above` is how many frames lie above the one meant. */
 void tks_note_push(tks_recorder *recorder, const tks_frame *frame);
+void tks_note_timer(tks_recorder *recorder, const tks_name *timer);
 void tks_note_removal(tks_recorder *recorder, size_t above);
 void tks_note_restart(tks_recorder *recorder, size_t above);
 void tks_note_pause(tks_recorder *recorder, uint64_t ticks, bool hook);

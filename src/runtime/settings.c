@@ -15,7 +15,7 @@ static void set_gate(bool even_if_unset) {
     if (gate == TKS_GATE_UNSET && !even_if_unset)
         return;
     if (!switched_off)
-        tks_gate = tks_wants(TKS_WANT_TIMELINE) ? TKS_GATE_GENERAL : TKS_GATE_FAST;
+        tks_gate = tks_wants(TKS_WANT_TIMELINE) ? TKS_GATE_TIMELINE : TKS_GATE_OPEN;
     else if (gate != TKS_GATE_SHUT)
         tks_gate = TKS_GATE_JUST_SHUT;
 }

@@ -50,8 +50,8 @@ static bool grow_slots(tks_recorder *recorder, size_t needed) {
 
 /* The timer's name, once it has a slot. Null for no timer, and with a fault for a bad id. */
 static const tks_name *use_timer(tks_recorder *recorder, int id) {
-    if ((unsigned)id < recorder->slot_count && recorder->slots[id].node)
-        return recorder->slots[id].node->name;
+    if ((unsigned)id < recorder->slot_count && tks_name_in(&recorder->slots[id]))
+        return tks_name_in(&recorder->slots[id]);
     const tks_name *name = tks_timer_name(recorder->names, id);
     if (!name && (size_t)id != recorder->names->listed && !tks_allocation_failed)
         tks_count_fault(recorder, TKS_FAULT_ID, "");
@@ -62,10 +62,11 @@ static const tks_name *use_timer(tks_recorder *recorder, int id) {
 
 static tks_node *child_of(tks_recorder *recorder, tks_node *parent, const tks_name *name) {
     tks_slot *slot = &recorder->slots[name->index];
-    if (slot->parent == parent)
-        return slot->node;
+    tks_node *node;
+    if (tks_recall_path(slot, parent, &node))
+        return node;
     tks_tree *tree = &recorder->totals.tree;
-    tks_node *node = tks_find_child(tree, parent, name);
+    node = tks_find_child(tree, parent, name);
     bool moved = false;
     if (!node) {
         TKS_SET(tks_process.has_timed, true);
@@ -75,10 +76,8 @@ static tks_node *child_of(tks_recorder *recorder, tks_node *parent, const tks_na
             node->slot = slot;
         tks_unlock(&recorder->lock);
     }
-    if (node) {
-        slot->parent = moved ? node->parent : parent;
-        slot->node = node;
-    }
+    if (node)
+        tks_remember_path(slot, moved ? node->parent : parent, node);
     if (moved)
         tks_count_fault(recorder, TKS_FAULT_PATHS, name->label);
     return node;
@@ -108,7 +107,7 @@ static tks_scope push_timer(tks_recorder *recorder, const tks_name *name, unsign
     return 0;
 }
 
-tks_scope tks_enter_generally(tks_table *table, int id) {
+static tks_scope enter_scope(tks_table *table, int id) {
     tks_recorder *recorder = tks_is_on_or_skip() ? tks_begin(table) : NULL;
     if (!recorder)
         return 0;
@@ -120,7 +119,7 @@ tks_scope tks_enter_generally(tks_table *table, int id) {
     return scope;
 }
 
-void tks_start(tks_table *table, int id) {
+static void start_timer(tks_table *table, int id) {
     tks_recorder *recorder = tks_begin(table);
     if (!recorder)
         return;
@@ -128,6 +127,13 @@ void tks_start(tks_table *table, int id) {
     if (name && !(tks_is_on() && push_timer(recorder, name, TKS_FRAME_STARTED)))
         recorder->slots[id].skipped++;
     tks_done(recorder);
+}
+
+tks_scope tks_enter_generally(tks_table *table, int id, unsigned kind) {
+    if (kind == TKS_FRAME_SCOPE)
+        return enter_scope(table, id);
+    start_timer(table, id);
+    return 0;
 }
 
 void tks_add_generally(tks_table *table, int counter, int64_t amount) {
@@ -244,7 +250,7 @@ static tks_frame *newest_run(tks_recorder *recorder, const tks_name *name) {
     return NULL;
 }
 
-void tks_stop(tks_table *table, int id) {
+void tks_stop_generally(tks_table *table, int id) {
     tks_recorder *recorder = tks_begin(table);
     if (!recorder)
         return;

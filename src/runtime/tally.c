@@ -1,29 +1,32 @@
 /* Tallies and totals: how figures add up. */
 #include "tree.h"
 
-/* Merging only appends. Repeats are folded once they outnumber the rest, so memory stays within a
- * few times the number of nodes, and a small kernel never pays for a large one around it. */
-void tks_tally_compact_if_grown(tks_tally *tally) {
-    if (tally->count < 4 * tally->compact_count + 64)
-        return;
-    size_t count = 0;
-    for (const tks_item *item = tally->items; item < tally->items + tally->count; item++) {
+/* Adds each item where its node last went, if it is still there; else at the end. */
+static size_t fold(tks_item *to, size_t count, const tks_item *item, const tks_item *end) {
+    for (; item < end; item++) {
         size_t place = item->node->place;
-        if (place < count && tally->items[place].node == item->node) {
-            tks_add_figures(&tally->items[place].figures, &item->figures);
+        if (place < count && to[place].node == item->node) {
+            tks_add_figures(&to[place].figures, &item->figures);
         } else {
             item->node->place = count;
-            tally->items[count++] = *item;
+            to[count++] = *item;
         }
     }
-    tally->count = tally->compact_count = count;
+    return count;
+}
+
+/* Repeats are folded once they outnumber the rest, so memory stays within a few times the number of
+ * nodes, and a small kernel never pays for a large one around it. */
+void tks_tally_compact_if_grown(tks_tally *tally) {
+    if (tally->count >= 4 * tally->compact_count + 64)
+        tally->count = tally->compact_count =
+            fold(tally->items, 0, tally->items, tally->items + tally->count);
 }
 
 void tks_tally_merge(tks_tally *to, const tks_tally *from) {
     if (!from->count || !TKS_RESERVE(to->items, to->capacity, to->count + from->count))
         return;
-    memcpy(to->items + to->count, from->items, from->count * sizeof *from->items);
-    to->count += from->count;
+    to->count = fold(to->items, to->count, from->items, from->items + from->count);
     tks_tally_compact_if_grown(to);
 }
 

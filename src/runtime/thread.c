@@ -6,7 +6,7 @@ enum { FIRST_FRAMES = 16 };
 /* No scope has this token, and no small number that is passed as one by mistake. */
 static tks_frame no_frame = {0xA5A5A5A5A5A5A5A0 + TKS_FRAME_HOOK, NULL};
 tks_recorder tks_no_recorder = {.key = TKS_GATE_STATES - 1, .top = &no_frame};
-TKS_THREAD_LOCAL tks_local tks_this = {.fast = &tks_no_recorder};
+TKS_THREAD_LOCAL tks_local tks_this = {.bare = &tks_no_recorder, .recent = &tks_no_recorder};
 tks_process_state tks_process;
 
 /* ---- Making and freeing ---- */
@@ -64,7 +64,7 @@ static tks_recorder *allocate_recorder(tks_names *names) {
         free_recorder(recorder);
         return NULL;
     }
-    recorder->key = names->key + TKS_GATE_FAST;
+    recorder->key = names->key + TKS_GATE_OPEN;
     recorder->names = names;
     recorder->kernel_count = recorder->kernel_capacity = 1;
     recorder->top = recorder->frames;
@@ -120,7 +120,7 @@ static TKS_APART tks_recorder *add_recorder(tks_names *names) {
 
 static tks_recorder *find_recorder(unsigned key) {
     tks_recorder *recorder = tks_this.thread ? TKS_GET(tks_this.thread->recorders) : NULL;
-    while (recorder && recorder->key != key + TKS_GATE_FAST)
+    while (recorder && recorder->names->key != key)
         recorder = recorder->next;
     return recorder;
 }
@@ -160,15 +160,15 @@ tks_recorder *tks_begin(tks_table *table) {
 void tks_done(tks_recorder *recorder) {
     if (TKS_RARELY(tks_allocation_failed))
         tks_report_memory(recorder);
-    bool plain =
-        !recorder->timeline && !TKS_GET(recorder->frozen) && tks_clock.kind == TKS_CLOCK_COUNTER;
-    tks_this.fast = plain ? recorder : &tks_no_recorder;
+    tks_this.recent = TKS_GET(recorder->frozen) ? &tks_no_recorder : recorder;
+    bool bare = !recorder->timeline && tks_clock.kind == TKS_CLOCK_COUNTER;
+    tks_this.bare = bare ? tks_this.recent : &tks_no_recorder;
 }
 
 /* ---- Pauses ---- */
 
 void tks_pause(tks_recorder *recorder) {
-    tks_this.fast = &tks_no_recorder;
+    tks_leave_hot_path(&tks_this);
     if (recorder->thread->pauses++)
         return;
     for (tks_recorder *each = recorder->thread->recorders; each; each = each->next) {

@@ -82,6 +82,10 @@ void tks_note_push(tks_recorder *recorder, const tks_frame *frame) {
     note_now(recorder, push_note(frame, &recorder->kernels[recorder->kernel_count - 1]));
 }
 
+void tks_note_timer(tks_recorder *recorder, const tks_name *timer) {
+    note_now(recorder, (timeline_note){0, PUSH_TIMER, {.timer = timer}});
+}
+
 void tks_note_removal(tks_recorder *recorder, size_t above) {
     note_now(recorder, (timeline_note){0, REMOVE, {.amount = above}});
 }
@@ -114,26 +118,26 @@ void tks_relieve_timeline(tks_recorder *recorder) {
 /* ---- Writing spans ---- */
 
 /* On a real clock no two events share a time, since viewers order ties each in their own way. */
-static uint64_t next_ns(tks_timeline *timeline) {
+TKS_HOT uint64_t next_ns(tks_timeline *timeline) {
     uint64_t reading = timeline->time - timeline->offset;
     uint64_t ns = tks_clock.anchor_ns + tks_ns_since_anchor(timeline->scale, reading);
     uint64_t earliest = timeline->last_ns + (tks_clock.kind != TKS_CLOCK_USERS);
     return timeline->last_ns = ns > earliest ? ns : earliest;
 }
 
-static void write_span(tks_timeline *timeline, char phase, const open_span *span) {
+static inline void write_span(tks_timeline *timeline, char phase, const open_span *span) {
     if (timeline->shown && timeline->writing && (span->timer || span->kernel.length))
         tks_trace_event(&timeline->track, phase, next_ns(timeline),
                         span->timer ? &span->timer->quoted : &span->kernel,
                         span->timer ? TKS_SPAN_TIMER : TKS_SPAN_KERNEL);
 }
 
-static void begin_from(tks_timeline *timeline, size_t first) {
+static inline void begin_from(tks_timeline *timeline, size_t first) {
     for (size_t i = first; i < timeline->depth; i++)
         write_span(timeline, 'B', &timeline->spans[i]);
 }
 
-static void end_from(tks_timeline *timeline, size_t first) {
+static inline void end_from(tks_timeline *timeline, size_t first) {
     for (size_t i = timeline->depth; i > first; i--)
         write_span(timeline, 'E', &timeline->spans[i - 1]);
 }
@@ -200,17 +204,34 @@ static void play_removal(tks_timeline *timeline, const timeline_note *note, tks_
         begin_from(timeline, at);
 }
 
-static void play(tks_timeline *timeline, const timeline_note *note, tks_kernel *phases) {
-    timeline->time = note->time;
-    if (note->kind <= PUSH_KERNEL)
-        play_push(timeline, note);
-    else if (note->kind <= RESTART)
-        play_removal(timeline, note, phases);
-    else
-        write_pause(timeline, note, timeline->shown && timeline->writing);
-    if (timeline->shown && timeline->writing &&
-        (timeline->broken || tks_trace_is_full(&timeline->track)))
-        hide_spans(timeline);
+/* On a user's clock times may tie, and then only the order of single events shows what nests. */
+static bool is_leaf(const timeline_note *note, const timeline_note *last) {
+    return note->kind == PUSH_TIMER && note->of.timer && note + 1 < last &&
+           note[1].kind == REMOVE && !note[1].of.amount && tks_clock.kind != TKS_CLOCK_USERS;
+}
+
+static void play_leaf(tks_timeline *timeline, const timeline_note *note) {
+    uint64_t begin_ns = next_ns(timeline);
+    timeline->time = note[1].time;
+    tks_trace_leaf(&timeline->track, begin_ns, next_ns(timeline), &note->of.timer->quoted);
+}
+
+static void play(tks_timeline *timeline, const timeline_note *note, const timeline_note *last,
+                 tks_kernel *phases) {
+    for (; note < last && !timeline->broken; note++) {
+        bool traced = timeline->shown && timeline->writing;
+        timeline->time = note->time;
+        if (traced && !phases && is_leaf(note, last))
+            play_leaf(timeline, note++);
+        else if (note->kind <= PUSH_KERNEL)
+            play_push(timeline, note);
+        else if (note->kind <= RESTART)
+            play_removal(timeline, note, phases);
+        else
+            write_pause(timeline, note, traced);
+        if (traced && (timeline->broken || tks_trace_is_full(&timeline->track)))
+            hide_spans(timeline);
+    }
 }
 
 static void begin_batch(tks_recorder *recorder) {
@@ -294,9 +315,7 @@ static void play_all(tks_recorder *recorder, size_t count, uint64_t end) {
         hide_spans(timeline);
     bool began_dumped = timeline->shown;
 
-    tks_kernel *phases = tks_wants(TKS_WANT_PHASES) ? kernel : NULL;
-    for (; note < last && !timeline->broken; note++)
-        play(timeline, note, phases);
+    play(timeline, note, last, tks_wants(TKS_WANT_PHASES) ? kernel : NULL);
     if (end) {
         timeline->time = end > timeline->time ? end : timeline->time;
         if (began_dumped && !timeline->shown) { /* the limit came, and only this span is open */
@@ -381,5 +400,6 @@ void tks_sync_timeline(tks_recorder *recorder) {
     else if (!recorder->timeline)
         recorder->timeline = make_timeline(recorder);
     tks_unlock(&recorder->lock);
-    tks_this.fast = &tks_no_recorder;
+    recorder->key = recorder->names->key + (recorder->timeline ? TKS_GATE_TIMELINE : TKS_GATE_OPEN);
+    tks_leave_hot_path(&tks_this);
 }

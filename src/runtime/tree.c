@@ -78,7 +78,7 @@ static void subtract_figures(tks_node *node, const tks_figures *part) {
     sum->calls = is_signed ? sum->calls - part->calls : less(sum->calls, part->calls);
     sum->self = less(sum->self, part->self);
     sum->total -= part->total; /* shares move between a timer's nodes, so this one may wrap */
-    sum->recursive = (uint32_t)less(sum->recursive, part->recursive);
+    sum->recursive -= part->recursive;
 }
 
 void tks_merge_tree(tks_tree *to, tks_tree *from, bool subtract) {

@@ -13,12 +13,6 @@
 
 enum { TKS_MAX_PATHS = 131072, TKS_SLOWEST = 10 };
 
-/* Only its owner writes one of these, so it needs no atomic add; any thread may read it. */
-typedef _Atomic(uint64_t) tks_cell;
-#define TKS_GET(cell) atomic_load_explicit(&(cell), memory_order_relaxed)
-#define TKS_SET(cell, value) atomic_store_explicit(&(cell), value, memory_order_relaxed)
-#define TKS_ADD(cell, amount) TKS_SET(cell, TKS_GET(cell) + (amount))
-
 typedef enum tks_name_kind { TKS_TIMER, TKS_COUNTER, TKS_FAULT } tks_name_kind;
 
 typedef struct tks_name {
@@ -36,10 +30,9 @@ typedef struct tks_figures {
 
 typedef struct tks_node {
     /* Since the last edge of a kernel. Only a recorder's tree uses these. */
-    tks_cell calls, self;
+    tks_cell calls, self, recursive;
     struct tks_slot *slot;         /* null unless a timer */
     struct tks_node *next_touched; /* null while not in the recorder's list */
-    atomic_bool recursive;
 
     struct tks_node *parent, *next; /* `next` is in order of making, so parents come first */
     const tks_name *name;           /* null at the root */

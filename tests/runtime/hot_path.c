@@ -16,5 +16,5 @@ void use_test_clock(void) {}
 
 TEST(this_program_really_takes_the_hot_path) {
     SPEND(A, 1);
-    ck_assert(tks_this.fast != &tks_no_recorder);
+    ck_assert(tks_this.bare != &tks_no_recorder);
 }

@@ -110,6 +110,18 @@ TEST(clearing_inside_a_scope_touches_no_record) {
     SAME(finished(), "- 7: A 1/7/7");
 }
 
+TEST(recursion_is_marked_again_only_if_it_happens_again) {
+    for (int round = 0; round < 3; round++) {
+        TIME_SCOPE(A);
+        if (round < 2)
+            SPEND(A, 1);
+        const tks_profile *profile;
+        getCompileTimeProfile(&profile, true);
+        EQUAL(profile->entries[0].marks & TKS_RECURSIVE, round < 2 ? TKS_RECURSIVE : 0);
+        tks_free_profile(profile);
+    }
+}
+
 static void *take_a_profile(void *profile) {
     TIME_SCOPE_ID(createNewTimer(repeat('n', 3000)));
     tick(5);

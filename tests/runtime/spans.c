@@ -6,6 +6,10 @@ static bool same_track(json_object *one, json_object *other) {
     return NUMBER(one, "pid") == NUMBER(other, "pid") && NUMBER(one, "tid") == NUMBER(other, "tid");
 }
 
+static int64_t nanoseconds(json_object *event, const char *key) {
+    return (int64_t)(json_object_get_double(KEY(event, key)) * 2000 + 1) / 2;
+}
+
 static int append_track(string *to, json_object *trace, json_object *track) {
     static const char *open[MOST_OPEN];
     int depth = 0, events = 0;
@@ -17,13 +21,16 @@ static int append_track(string *to, json_object *trace, json_object *track) {
             continue;
         events++;
         const char *name = TEXT(event, "name");
-        int64_t ns = (int64_t)(json_object_get_double(KEY(event, "ts")) * 2000 + 1) / 2;
+        int64_t ns = nanoseconds(event, "ts");
         if (ns < last || (phase == 'E' && (!depth || strcmp(open[--depth], name) != 0)))
             ck_abort_msg("event %d, %c %s, is out of place", i, phase, name);
         if (last >= 0 && ns > last)
             append(to, " +%lld", (long long)(ns - last));
         last = ns;
-        if (phase == 'B')
+        if (phase == 'X') {
+            last += nanoseconds(event, "dur");
+            append(to, " %s{ +%lld }", name, (long long)(last - ns));
+        } else if (phase == 'B')
             append(to, " %s%s{", strcmp(TEXT(event, "cat"), "kernel") ? "" : "@",
                    open[depth++] = name);
         else

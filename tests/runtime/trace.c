@@ -105,6 +105,32 @@ TEST_EACH(self_times_agree_with_the_log, 10) {
     json_object_put(log);
 }
 
+/* Each event may be rounded or moved by a nanosecond, and the counter's rate is still being found.
+ */
+TEST(self_times_agree_with_the_log_on_the_real_clock) {
+    tks_release();
+    start_tracing();
+    tks_set("TICKSLOT_LOG", "log");
+    for (int kernel = 0; kernel < 20; kernel++) {
+        TIME_KERNEL("k");
+        TIME_SCOPE(B);
+        usleep(1000);
+        for (int i = 0; i < 1500; i++) {
+            TIME_SCOPE(A);
+            if (!i)
+                usleep(1000);
+        }
+    }
+    const char *spans = traced(), *labels[] = {"Alpha", "Beta"};
+    EQUAL(count_of(spans, "Alpha"), 30000);
+    json_object *log = read_log("log");
+    for (int i = 0; i < COUNT_OF(labels); i++) {
+        int64_t logged = sum_of(log, labels[i], "self_ns");
+        ck_assert_int_lt(llabs(self_time_in(spans, labels[i]) - logged), logged / 500 + 60000);
+    }
+    json_object_put(log);
+}
+
 TEST_EACH(spans_nest_under_any_focus, 10) {
     start_tracing();
     tks_set("TICKSLOT_FOCUS", each % 2 ? "k1,d" : "-k2,-d");
@@ -138,7 +164,7 @@ TEST(the_trace_can_be_turned_on_and_off_inside_a_scope) {
     SPEND(A, 1);
     tks_set("TICKSLOT_TRACE", "");
     SPEND(B, 1);
-    SAME(traced(), "Whole{ @k{ Alpha{ +1 } } }");
+    SAME(traced(), "Whole{ @k{ +100 Alpha{ +1 } } }");
 }
 
 TEST(the_trace_can_move_to_another_file) {

@@ -1,0 +1,46 @@
+# The benchmark, and the guard on its instruction counts. docs/performance.md has the method.
+
+BENCH := $(abspath $(BUILD))/bench
+BENCH_COMPILE = $(CC) -std=c11 $(WARNINGS) -Iinclude -Ibench $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+BENCH_INPUTS := bench/bench.h bench/timers.def $(HEADERS) $(FLAGS_STAMP)
+BENCH_SOURCES := bench/measure.c bench/cases.c
+BENCH_COUNTED := $(addprefix $(BENCH)/,static shared large site-on.o site-off.o)
+LLVM_CONFIG ?= llvm-config-14
+
+$(BENCH)/static $(BENCH)/large: $(BENCH_SOURCES) $(STATIC_LIB)
+$(BENCH)/shared: $(BENCH_SOURCES) $(SHARED_LIB)
+$(BENCH)/llvm: $(BENCH_SOURCES) $(BENCH)/llvm.o $(STATIC_LIB)
+$(BENCH)/distortion: bench/distortion.c $(STATIC_LIB)
+$(BENCH)/large: bench_flags = -DBENCH_LARGE
+$(BENCH)/shared: bench_flags = -Wl,-rpath,$(abspath $(BUILD))
+$(BENCH)/llvm: bench_flags = $$($(LLVM_CONFIG) --ldflags --libs support) -lstdc++
+
+$(addprefix $(BENCH)/,static shared large llvm distortion): $(BENCH_INPUTS)
+	@mkdir -p $(@D)
+	$(BENCH_COMPILE) $(filter %.c,$^) $(filter %.o %.a %.so,$^) $(bench_flags) $(LIBS) -o $@
+
+$(BENCH)/llvm.o: bench/llvm.cpp $(FLAGS_STAMP)
+	@mkdir -p $(@D) && $(call need,g++ llvm-14-dev)
+	$(CXX) $(CXXFLAGS) -isystem $$($(LLVM_CONFIG) --includedir) -c $< -o $@
+
+$(BENCH)/site-on.o $(BENCH)/site-off.o: bench/call_site.c $(BENCH_INPUTS)
+	@mkdir -p $(@D)
+	$(BENCH_COMPILE) $(if $(findstring -on,$(@F)),-DMEASURE_COMPILATION_TIME) -c $< -o $@
+
+.PHONY: bench bench-scopes test-instructions
+-include bench/report/report.mk
+
+# One after the other, even under -j.
+bench: ## what a scope, a kernel, the log, the trace and a report cost
+	@$(MAKE) -s bench-scopes
+	@echo
+	@$(MAKE) -s bench-report
+
+bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(GLSL_ON) $(GLSL_OFF)
+	@$(call need,valgrind)
+	@sh bench/run.sh $(BENCH) $(abspath $(GLSL_ON) $(GLSL_OFF) examples/glsl/shaders)
+
+CI_TESTS += test-instructions
+test-instructions: $(BENCH_COUNTED)
+	@$(call need,valgrind)
+	@$(call suite,instructions,env BUILD=$(BUILD) sh bench/guard.sh $(BENCH))

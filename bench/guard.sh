@@ -1,0 +1,37 @@
+#!/bin/sh
+# guard.sh FOLDER: fails if an instruction count, or the size of a call site, has passed its target.
+. tests/shell.sh
+# shellcheck source=bench/counts.sh
+. bench/counts.sh
+programs=$1
+
+# at_most LIMIT COMMAND...
+at_most() {
+    limit=$1
+    shift
+    ln -s "$programs"/* .
+    rm -f callgrind.out output errors
+    figure=$("$@")
+    [ "$figure" -gt 0 ] || fail "nothing was measured"
+    [ "$figure" -le "$limit" ] || fail "$figure is over $limit"
+}
+
+the_table_does_not_add_to_a_kernels_cost() {
+    usual=$(kernel_instructions "$programs/static")
+    large=$(kernel_instructions "$programs/large")
+    same "$large" "$usual"
+}
+
+check at_most 10 instructions ./static scope-off
+check at_most 64 call_site_bytes
+check the_table_does_not_add_to_a_kernels_cost
+if valgrind -q --tool=none "$programs/static" clock | grep -q counter; then
+    check at_most 95 instructions ./static scope
+    check at_most 100 instructions ./shared scope
+    check at_most 100 instructions ./static function
+    check at_most 75 instructions ./static next
+    check at_most 1400 kernel_instructions ./static
+else
+    echo "The hot path is not counted: this system does not trust the processor's counter."
+fi
+finish

@@ -1,0 +1,70 @@
+#!/bin/sh
+# run.sh FOLDER GLSL_ON GLSL_OFF SHADERS: prints the benchmark's table.
+set -eu
+# shellcheck source=bench/counts.sh
+. bench/counts.sh
+cd "$1"
+
+best_of_five() {
+    for _ in 1 2 3 4 5; do
+        rm -f bench.log bench.bare bench.trace
+        "$@"
+    done >five
+    rm -f bench.log bench.bare bench.trace
+    sort -n five | head -n 1
+}
+
+# row WHAT FIGURE UNIT [TARGET [NOTE]]
+row() {
+    awk -v what="$1" -v figure="$2" -v unit="$3" -v target="${4:-}" -v note="${5:-}" 'BEGIN {
+        verdict = target == "" ? "" : figure + 0 <= target + 0 ? "met" : "MISSED"
+        printf "%-50s %7s %-13s %6s %-6s %10s\n", what, figure, unit, target, verdict, note
+    }'
+}
+
+# timed WHAT PROGRAM CASE [TARGET [UNIT]]
+timed() {
+    best=$(best_of_five "./$2" "$3")
+    row "$1" "${best% *}" "${5:-x floor}" "${4:-}" "${best#* } ns"
+}
+
+# counted WHAT UNIT TARGET COMMAND...
+counted() {
+    what=$1 unit=$2 target=$3
+    shift 3
+    figure=$("$@")
+    row "$what" "$figure" "$unit" "$target"
+}
+
+echo "Clock: $(./static clock). The floor is two bare reads of the counter."
+printf '%-50s %21s %6s\n' '' 'Measured      ' Target
+timed 'The floor against itself' static floor
+timed 'Empty scope, static library, table of 300' static scope 1.05
+counted '' instructions 95 instructions ./static scope
+timed '  with the log on' static scope-logged 1.05
+timed '  through the shared library' shared scope 1.08
+timed 'TIME_NEXT' static next 0.55
+counted 'A scope while switched off' instructions 10 instructions ./static scope-off
+counted 'Code at a call site' bytes 64 call_site_bytes
+timed 'A kernel in which 12 of 300 timers ran' static kernel 12
+timed '  12 of 3,000' large kernel 12
+timed '  logging it to a file' static log 2 'x write'
+timed '64 siblings in turn' static siblings 1.10
+timed 'Depth 64' static deep 1.10
+timed 'Recursion' static recursion 1.10
+timed 'TIME_FUNCTION' static function 1.10
+timed 'Each of two threads at once' static threads 1.10
+timed 'One timer under two callers in turn' static two-callers
+timed 'startTimer and stopTimer' static start-stop
+timed 'A scope with the trace on, writing included' static scope-traced 5
+timed '  where every other scope has one inside it' static nested-traced
+timed 'A scope with TICKSLOT_CLOCK=monotonic' static scope-system '' 'x its reads'
+counted 'Start-up, to the end of the first scope' us 200 best_of_five ./static start-up
+counted 'The GLSL example, on against compiled out' '% more instr.' 0.5 glsl_percent "$2" "$3" "$4"
+timed 'A pair of clock_gettime calls' static clock-gettime
+timed "LLVM's TimeTraceScope" llvm llvm-trace
+timed "LLVM's TimeRegion" llvm llvm-region
+
+echo
+echo 'A pass of a million scopes, against the same work untimed:'
+./distortion
