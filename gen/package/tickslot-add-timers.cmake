@@ -21,6 +21,8 @@ function(tickslot_add_timers target list)
     set(language CXX)
   endif()
   get_property(generator GLOBAL PROPERTY TICKSLOT_GENERATOR)
+  get_filename_component(home "${generator}" DIRECTORY)
+  file(GLOB modules "${home}/tickslot_gen/*.py") # none in an install
   find_program(TICKSLOT_PYTHON NAMES python3 python REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
   # The stamp, as the generator leaves a file untouched when its text is the same.
@@ -31,7 +33,7 @@ function(tickslot_add_timers target list)
             "CC='${CMAKE_${language}_COMPILER}' ${CMAKE_${language}_COMPILER_ARG1}"
             "${TICKSLOT_PYTHON}" "${generator}" "${list}" -o "${folder}" --name "${arg_NAME}"
             --stamp "${stem}.stamp" --depfile "${stem}.d" ${arg_OPTIONS}
-    DEPENDS "${list}" "${generator}"
+    DEPENDS "${list}" "${generator}" ${modules}
     DEPFILE "${stem}.d"
     COMMENT "Generating ${arg_NAME}.h for ${target}"
     VERBATIM)

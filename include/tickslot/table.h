@@ -93,6 +93,7 @@ static const tks_def tks_counters_[] = {
 #undef DEF_TIMER
 #undef DEF_COUNTER
 
+/* NOLINTNEXTLINE(misc-definitions-in-headers): one file defines TKS_DEFINE_TABLE. */
 tks_table TKS_SYMBOL_ = {0, tks_abi_1, TKS_TITLE_, tks_timers_, tks_counters_};
 #endif
 

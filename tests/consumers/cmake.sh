@@ -52,9 +52,9 @@ options_and_the_shared_library_work() {
     echo 'tickslot_add_timers(app passes.def NAME timers
           OPTIONS "-I${PROJECT_SOURCE_DIR}/lists" "-DLABEL=\"${LABEL}\"")' >>CMakeLists.txt
     for label in One Two; do
-        configure -DMEASURE_COMPILATION_TIME=ON -DLABEL=$label
+        configure -DMEASURE_COMPILATION_TIME=ON -DLABEL="$label"
         build
-        prints_table out/app $label
+        prints_table out/app "$label"
         mark_time
     done
     objdump -p out/app >headers

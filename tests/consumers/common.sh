@@ -6,6 +6,7 @@ unset LD_LIBRARY_PATH
 
 # use_install PREFIX [LIBDIR]
 use_install() { export PATH="$1/bin:$PATH" PKG_CONFIG_PATH="${2:-$1/lib}/pkgconfig"; }
+# shellcheck disable=SC2034 # for the suites
 STAGED=$BUILD/tests/prefix
 
 # samples PAGE FILE...: writes each FILE from the block that follows "`FILE`:" in docs/PAGE.md.

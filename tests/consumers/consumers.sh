@@ -76,8 +76,8 @@ out/app: main.c parse.c
 	mkdir -p out && $(CXX) $(CPPFLAGS) $(CXXFLAGS) $^ $(LDLIBS) -o $@
 END
     for label in One Two; do
-        make -j8 LABEL=$label
-        prints_table out/app $label
+        make -j8 LABEL="$label"
+        prints_table out/app "$label"
         mark_time
     done
 }

@@ -45,7 +45,7 @@ uninstall_removes_what_install_wrote_and_no_more() {
         lacks lib/pkgconfig/tickslot.pc rpath
         bin/tickslot --version
         for command in tickslot tickslot-gen; do
-            same "$(groff -man -ww -z share/man/man1/$command.1 2>&1)" ""
+            same "$(groff -man -ww -z share/man/man1/"$command".1 2>&1)" ""
         done
     )
     make_tickslot uninstall DESTDIR="$PWD/a stage" PREFIX=/usr
@@ -57,7 +57,7 @@ install_honours_the_toolchain_and_needs_no_json_c() {
     make_tickslot install BUILD="$PWD/build" PREFIX="$PWD/prefix" PKG_CONFIG=false CC=clang \
         CFLAGS='-O0 -frecord-command-line -DFROM_CFLAGS' LDFLAGS=-Wl,-rpath,/from-ldflags
     for library in prefix/lib/libtickslot.a prefix/lib/libtickslot.so; do
-        grep -aq 'clang.*FROM_CFLAGS' $library
+        grep -aq 'clang.*FROM_CFLAGS' "$library"
     done
     grep -aq /from-ldflags prefix/lib/libtickslot.so
     same "$(ls prefix/bin)" tickslot-gen

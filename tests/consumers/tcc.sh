@@ -1,5 +1,5 @@
 #!/bin/sh
-# shellcheck disable=SC2317,SC2046 # `check` calls the functions; pkg-config gives several words
+# shellcheck disable=SC2317,SC2046,SC2119 # `check` calls the functions; pkg-config gives several words
 . tests/consumers/common.sh
 use_install "$STAGED"
 export CC=tcc
@@ -18,7 +18,7 @@ tcc_reads_the_list_and_builds_the_sample() {
 every_name_works() {
     tickslot-gen "$ROOT/tests/source/timers.def" -o .
     for mode in 0 1; do
-        build -DMEASURE_COMPILATION_TIME=$mode "$ROOT/tests/source/every_name.c"
+        build -DMEASURE_COMPILATION_TIME="$mode" "$ROOT/tests/source/every_name.c"
         ./app 2>tables
     done
     has tables Beta

@@ -23,7 +23,7 @@ int main(void) {
     return getTotalTimers() != 283;
 }
 END
-    program gcc $ON main.c timevar.c
+    program gcc "$ON" main.c timevar.c
     ./app 2>table
     has table ' 2  phase setup'
     has table ' 1    garbage collection'

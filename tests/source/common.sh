@@ -2,6 +2,7 @@
 # A COMPILER here is a command with its language, such as "clang -xc++ -std=c++11".
 . tests/shell.sh
 
+# shellcheck disable=SC2034 # for the suites
 HERE=$ROOT/tests/source
 ON=-DMEASURE_COMPILATION_TIME
 

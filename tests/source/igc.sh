@@ -8,8 +8,8 @@ HOST=$HERE/igc_host.cpp
 
 the_header_is_clean() {
     for mode in 0 1; do
-        compile "$1" $(strict "$1") $ON=$mode -fsyntax-only "$TABLE"
-        case $1 in *++*) compile "$1" $(strict "$1") $ON=$mode -fsyntax-only "$HOST" ;; esac
+        compile "$1" $(strict "$1") "$ON=$mode" -fsyntax-only "$TABLE"
+        case $1 in *++*) compile "$1" $(strict "$1") "$ON=$mode" -fsyntax-only "$HOST" ;; esac
     done
 }
 
@@ -51,13 +51,13 @@ timing_follows_igc_s_macros() {
     same "$(mode)" 1
     same "$(mode -DDLL_MODE)" ""
     for macro in -D_DEBUG -D_INTERNAL $ON; do same "$(mode -DDLL_MODE "$macro")" 1; done
-    same "$(mode -D_DEBUG $ON=0)" 0
+    same "$(mode -D_DEBUG "$ON=0")" 0
     rejects 'include the IGC header before' compile g++ -include tickslot/runtime.h -c mode.c
 }
 
 a_misspelt_id_is_an_error() {
     printf '#include "Timer.h"\nvoid f() { TIME_SCOPE(TYPO) }\n' >typo.cpp
-    for mode in 0 1; do rejects 'error.*TYPO' compile g++ $ON=$mode -c typo.cpp; done
+    for mode in 0 1; do rejects 'error.*TYPO' compile g++ "$ON=$mode" -c typo.cpp; done
 }
 
 files_in_both_modes_keep_their_own_timer_scope() {

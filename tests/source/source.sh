@@ -16,7 +16,7 @@ main_with() {
 
 headers_are_clean() {
     for mode in 0 1; do
-        compile "$1" $(strict "$1") $ON=$mode -DTKS_DEFINE_TABLE -O1 -c "$HERE/every_name.c"
+        compile "$1" $(strict "$1") "$ON=$mode" -DTKS_DEFINE_TABLE -O1 -c "$HERE/every_name.c"
     done
 }
 
@@ -26,7 +26,7 @@ scopes_may_share_a_block_or_a_line() {
                if (TKS_ENABLED && (getTimerHits(TIMER_A) != 5 || getTimerHits(TIMER_B) != 4))
                    return 1;' '#define TWO TIME_SCOPE(A); TIME_SCOPE(B)'
     for mode in 0 1; do
-        program "$1" $(strict "$1") $ON=$mode main.c "$TABLE"
+        program "$1" $(strict "$1") "$ON=$mode" main.c "$TABLE"
         ./app
     done
 }
@@ -34,7 +34,7 @@ scopes_may_share_a_block_or_a_line() {
 a_counter_takes_any_integer_type() {
     main_with 'int64_t wide = 1; ADD_COUNTER(N, wide); ADD_COUNTER(N, sizeof argc);
                ADD_COUNTER(N, argc > 0); ADD_COUNTER(N, -3); dumpAllTimers("k", true);'
-    program "$1" $(strict "$1") $ON main.c "$TABLE"
+    program "$1" $(strict "$1") "$ON" main.c "$TABLE"
     ./app 2>table
     has table 'Things: 3$'
 }
@@ -42,7 +42,7 @@ a_counter_takes_any_integer_type() {
 a_c_inline_function_may_hold_a_scope() {
     main_with 'f();' 'inline void f(void) { TIME_SCOPE(A); ADD_COUNTER(N, 1); } extern void f(void);'
     for mode in 0 1; do
-        program "$1" -Wall -Wextra -pedantic -Werror $ON=$mode main.c "$TABLE"
+        program "$1" -Wall -Wextra -pedantic -Werror "$ON=$mode" main.c "$TABLE"
         ./app
     done
 }
@@ -50,7 +50,7 @@ a_c_inline_function_may_hold_a_scope() {
 a_member_may_have_a_function_s_name() {
     main_with 'Pass pass; pass.startTimer();' \
         'struct Pass { void startTimer() { ::startTimer(TIMER_A); } int getTotalTimers; };'
-    for mode in 0 1; do compile "$1" $ON=$mode -fsyntax-only main.c; done
+    for mode in 0 1; do compile "$1" "$ON=$mode" -fsyntax-only main.c; done
 }
 
 # ---- The switch ----
@@ -72,7 +72,7 @@ compiled_out_it_needs_no_library() {
 }
 
 compiled_in_every_name_links() {
-    program "$1" $ON "$HERE/every_name.c" "$TABLE"
+    program "$1" "$ON" "$HERE/every_name.c" "$TABLE"
     ./app >output 2>tables
     has output named
     has tables Beta
@@ -89,7 +89,7 @@ a_misspelt_id_is_an_error() {
     main_with 'TIME_SCOPE(TYPO1); TIME_NEXT(TYPO2); ADD_COUNTER(TYPO3, 1);
                TIME_PASS(TYPO4, argv, argc++); TIME_SCOPE_ID(typo5); TIME_KERNEL(typo6);'
     for mode in 0 1; do
-        refuses compile "$1" $ON=$mode -fsyntax-only main.c 2>errors
+        refuses compile "$1" "$ON=$mode" -fsyntax-only main.c 2>errors
         for id in TIMER_TYPO1 TIMER_TYPO2 COUNTER_TYPO3 TIMER_TYPO4 typo5 typo6; do
             has errors "error.*$id"
         done
@@ -102,8 +102,8 @@ the_switch_takes_only_its_values() {
     for value in '' 1 ON TRUE; do same "$(mode "$1" "$ON=$value")" "1 TRUE"; done
     for value in 0 OFF FALSE; do same "$(mode "$1" "$ON=$value")" "0 TRUE"; done
     same "$(mode "$1")" "0 TRUE"
-    same "$(mode "$1" $ON=TRUE '-DTRUE=(!FALSE)' '-DFALSE=(0)')" "1 (!(0))"
-    same "$(mode "$1" $ON=OFF -DOFF=1)" "0 TRUE"
+    same "$(mode "$1" "$ON=TRUE" '-DTRUE=(!FALSE)' '-DFALSE=(0)')" "1 (!(0))"
+    same "$(mode "$1" "$ON=OFF" -DOFF=1)" "0 TRUE"
     for value in 2 yes NO on -1 '"1"' '1 1' '1+1' '0||1'; do
         rejects MEASURE_COMPILATION_TIME\|TKS_MODE compile "$1" "$ON=$value" -E mode.c -o mode.i
     done
@@ -113,9 +113,9 @@ the_switch_takes_only_its_values() {
 
 a_jump_over_a_scope_is_an_error() {
     main_with 'if (argc) goto end; TIME_SCOPE(A); end:;'
-    rejects 'jump' compile "$1" $ON -fsyntax-only main.c
+    rejects 'jump' compile "$1" "$ON" -fsyntax-only main.c
     main_with 'switch (argc) { case 0:; TIME_FUNCTION(); case 1:; }'
-    rejects 'jump' compile "$1" $ON -fsyntax-only main.c
+    rejects 'jump' compile "$1" "$ON" -fsyntax-only main.c
 }
 
 every_way_out_of_a_block_ends_its_scope() {
@@ -123,7 +123,7 @@ every_way_out_of_a_block_ends_its_scope() {
                { TIME_SCOPE(A); goto out; } out: early();
                { TIME_SCOPE(B); } dumpAllTimers("k", true);' \
         'static void early(void) { TIME_SCOPE(A); return; }'
-    program "$1" $ON main.c "$TABLE"
+    program "$1" "$ON" main.c "$TABLE"
     ./app 2>table
     has table ' 4  Alpha'
     has table ' 1  Beta'
@@ -132,7 +132,7 @@ every_way_out_of_a_block_ends_its_scope() {
 an_exception_ends_a_scope() {
     main_with 'try { TIME_SCOPE(A); throw 1; } catch (int) {}
                { TIME_SCOPE(B); } dumpAllTimers("k", true);'
-    program "$1" $ON main.c "$TABLE"
+    program "$1" "$ON" main.c "$TABLE"
     ./app 2>table
     has table ' 1  Beta'
 }
@@ -140,16 +140,16 @@ an_exception_ends_a_scope() {
 without_cleanup_a_scope_is_an_error_that_names_start_timer() {
     plain="-ffreestanding -U__GNUC__ -U__clang__"
     main_with 'startTimer(TIMER_A); TIME_NEXT(B); ADD_COUNTER(N, 1); stopTimer(TIMER_A);'
-    compile "clang $plain" $ON -fsyntax-only main.c
+    compile "clang $plain" "$ON" -fsyntax-only main.c
     main_with 'TIME_SCOPE(A);'
     compile "clang $plain" -fsyntax-only main.c
-    rejects 'error.*startTimer' compile "clang $plain" $ON -fsyntax-only main.c
+    rejects 'error.*startTimer' compile "clang $plain" "$ON" -fsyntax-only main.c
 }
 
 a_call_site_takes_at_most_64_bytes() {
     printf '#include "timers.h"\nvoid work(void);\nint f(void) { SCOPE; work(); return 1; }\n' >f.c
     text() {
-        compile "$1" $ON -O2 -fno-stack-protector "-DSCOPE=$2" -c f.c
+        compile "$1" "$ON" -O2 -fno-stack-protector "-DSCOPE=$2" -c f.c
         size -A f.o | awk '/^\.text/ { bytes += $2 } END { print bytes }'
     }
     bytes=$(($(text "$1" 'TIME_SCOPE(B)') - $(text "$1" '')))
@@ -170,7 +170,7 @@ ids_may_be_macros() {
                TIME_PASS(ERROR, argv, ADD_COUNTER(DEBUG, 2)); dumpAllTimers("k", true);'
     set -- "$1" -DDEBUG -Dlinux=1 -DERROR=0 -include alloca.h -DTKS_DEFINE_TABLE main.c
     compile "$@" -fsyntax-only
-    program "$@" $ON
+    program "$@" "$ON"
     ./app 2>table
     for row in DEBUG linux alloca ERROR NULL 'Debugs: 2'; do has table "(^| )$row"; done
 }
@@ -187,7 +187,7 @@ END
     main_with 'for (int id = 0; id < NUM_TIMERS; id++)
                    for (int calls = 0; calls <= id; calls++) { TIME_SCOPE_ID(id); }
                dumpAllTimers("k", true);'
-    program "gcc -std=c99" $ON main.c timers.c
+    program "gcc -std=c99" "$ON" main.c timers.c
     ./app 2>table
     for row in '1  EMPTY' '2  TWIN1' '3  TWIN2' '4  a, \(b \[c\] "d" \?\?/ é' '5  Indented'; do
         has table " $row"
@@ -199,18 +199,18 @@ a_stale_object_fails_to_link() {
     cp "$HERE/timers.def" .
     generate timers.def -o .
     printf '#include "timers.h"\n%s\n' "$1" >stale.c
-    compile gcc $ON -O2 -c stale.c
+    compile gcc "$ON" -O2 -c stale.c
     main_with ''
-    program gcc $ON main.c timers.c stale.o
+    program gcc "$ON" main.c timers.c stale.o
     { echo 'DEF_TIMER(FIRST, "First")' && cat "$HERE/timers.def"; } >timers.def
     generate timers.def -o .
-    rejects 'undefined.*tks_table_timers_' program gcc $ON main.c timers.c stale.o
+    rejects 'undefined.*tks_table_timers_' program gcc "$ON" main.c timers.c stale.o
 }
 
 headers_of_another_abi_fail_to_link() {
     cp -R "$ROOT/include/tickslot" .
     main_with 'TIME_SCOPE(A);'
-    set -- gcc $ON -O2 -fdata-sections -Wl,--gc-sections main.c "$TABLE"
+    set -- gcc "$ON" -O2 -fdata-sections -Wl,--gc-sections main.c "$TABLE"
     program "$@"
     sed -i 's/tks_abi_[0-9]*/tks_abi_0/' tickslot/*.h
     rejects 'undefined.*tks_abi_0' program "$@"
@@ -226,7 +226,7 @@ a_program_may_have_several_tables_and_a_file_only_one() {
         'void plain(void) { TIME_SCOPE(A); dumpAllTimers("k", 1); }' >plain.c
     main_with 'TIME_SCOPE(A); other(); plain(); dumpAllTimers("k", true);' \
         'void other(void), plain(void);'
-    program gcc $ON main.c other.c plain.c linux.c "$TABLE"
+    program gcc "$ON" main.c other.c plain.c linux.c "$TABLE"
     TICKSLOT_LOG=log ./app 2>tables
     same "$(grep -Eo ' 1  (Alpha|Other|Plain)' tables | xargs)" "1 Other 1 Plain 1 Alpha"
     for name in timers linux plain; do has log "\"table\":\"$name\""; done
@@ -237,7 +237,7 @@ an_empty_list_builds() {
     : >timers.def
     generate timers.def -o .
     main_with 'TIME_SECTION("Only"); dumpAllTimers("k", true); return NUM_TIMERS;'
-    program gcc $(strict gcc) $ON main.c timers.c
+    program gcc $(strict gcc) "$ON" main.c timers.c
     ./app 2>table
     has table Only
 }
