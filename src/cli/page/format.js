@@ -1,0 +1,27 @@
+// Numbers and names as the command's tables write them. Names reach the page only as textContent.
+
+const byId = id => document.getElementById(id);
+const grouped = number => number.toLocaleString("en-US");
+const percent = (part, whole) => (whole ? Math.min(100 * part / whole, 100) : 0).toFixed(1);
+const counted = (number, one, many = one + "s") => `${grouped(number)} ${number === 1 ? one : many}`;
+
+function duration(ns) {
+    if (ns < 1000) return `${Math.round(ns)} ns`;
+    if (ns < 999950) return `${(ns / 1e3).toFixed(1)} us`;
+    if (ns < 999999500) return `${(ns / 1e6).toFixed(3)} ms`;
+    return `${(ns / 1e9).toFixed(3)} s`;
+}
+
+// Controls, and the marks that reorder what follows them, are spelt out.
+function visible(name) {
+    return name.replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, character =>
+        ({"\n": "\\n", "\t": "\\t", "\r": "\\r"})[character] ??
+        "\\u" + character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0"));
+}
+
+function addElement(parent, tag, text = "") {
+    const element = parent.appendChild(document.createElement(tag));
+    element.textContent = visible(text);
+    return element;
+}
+

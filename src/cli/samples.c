@@ -1,0 +1,140 @@
+#include "samples.h"
+
+/* ---- One sample a kernel ---- */
+
+int slowest_first(const void *left, const void *right) {
+    const sample *a = left, *b = right;
+    int order = ORDER(b->ns, a->ns);
+    return order ? order : ORDER(a->kernel->first, b->kernel->first);
+}
+
+static int by_group_then_time(const void *left, const void *right) {
+    const sample *a = left, *b = right;
+    return a->group != b->group ? ORDER(a->group, b->group) : slowest_first(left, right);
+}
+
+/* Kernels of one name and size are repeats only across runs: the second `main` of one run goes
+ * with the second of the next. */
+static void group_repeats(const logbook *book, sample_list *samples) {
+    dictionary in_runs = {0}, groups = {0};
+    size_t *seen = allocate(samples->count, sizeof *seen);
+    for (size_t i = 0; i < samples->count; i++) {
+        const kernel *k = samples->at[i].kernel;
+        const char *run = book->processes.at[k->process].run;
+        uint64_t size = (uint64_t)k->size;
+        if (!run) {
+            samples->at[i].group = samples->count + i;
+            continue;
+        }
+        size_t turn = seen[number_of(&in_runs, KEY(k->lineage, size, (uintptr_t)run))]++;
+        samples->at[i].group = number_of(&groups, KEY(k->lineage, size, turn));
+    }
+    free(seen);
+    free_dictionary(&in_runs);
+    free_dictionary(&groups);
+}
+
+sample_list take_samples(const logbook *book, const section *s) {
+    sample_list samples = {0};
+    tally one = new_tally(book, FLAT_ONLY);
+    bool filtered = book->chosen->timers.count;
+    for (size_t i = 0; i < s->kernels.count; i++) {
+        const kernel *k = s->kernels.at[i];
+        if (filtered)
+            tally_kernel(&one, k);
+        if (k->name && (!filtered || chosen_ns(&one)))
+            PUSH(samples, (sample){k, filtered ? chosen_ns(&one) : k->wall_ns, 0});
+    }
+    free_tally(&one);
+
+    group_repeats(book, &samples);
+    SORT(samples, by_group_then_time);
+    size_t kept = 0;
+    for (size_t start = 0, end = 0; start < samples.count; start = end) {
+        while (end < samples.count && samples.at[end].group == samples.at[start].group)
+            end++;
+        samples.at[kept++] = samples.at[start + (end - start) / 2];
+    }
+    samples.count = kept;
+    return samples;
+}
+
+/* ---- Time against size ---- */
+
+size_t slot_of(const logbook *book, size_t timer_index) {
+    return timer_index == NONE ? book->timers.count : timer_index;
+}
+
+static bool has_size(const kernel *k) {
+    return k->name && k->size > 0;
+}
+
+static int smallest_first(const void *left, const void *right) {
+    const sample *a = left, *b = right;
+    int order = ORDER(a->kernel->size, b->kernel->size);
+    return order ? order : slowest_first(right, left);
+}
+
+static void add_point(size_study *study, size_t timer_index, double log_size, uint64_t ns) {
+    point_list *points = &study->points[slot_of(study->book, timer_index)];
+    if (ns)
+        PUSH(*points, (point){log_size, log((double)ns)});
+}
+
+static void gather_points(size_study *study) {
+    tally one = new_tally(study->book, FLAT_ONLY);
+    for (size_t i = 0; i < study->sized.count; i++) {
+        const kernel *k = study->sized.at[i].kernel;
+        if (k->unfinished)
+            continue;
+        tally_kernel(&one, k);
+        double log_size = log((double)k->size);
+        for (size_t j = 0; j < one.timers.present.count; j++) {
+            size_t index = one.timers.present.at[j];
+            add_point(study, index, log_size, one.timers.of[index].self_ns);
+        }
+        add_point(study, NONE, log_size, unaccounted_ns(&one));
+    }
+    free_tally(&one);
+}
+
+size_study study_sizes(const logbook *book, const section *s) {
+    size_study study = {book, take_samples(book, s), .slots = slot_of(book, NONE) + 1};
+    size_t kept = 0;
+    for (size_t i = 0; i < study.sized.count; i++)
+        if (has_size(study.sized.at[i].kernel))
+            study.sized.at[kept++] = study.sized.at[i];
+    study.sized.count = kept;
+    SORT(study.sized, smallest_first);
+
+    for (size_t i = 0; i < s->kernels.count; i++) {
+        const kernel *k = s->kernels.at[i];
+        study.wall_ns = plus(study.wall_ns, k->wall_ns);
+        if (has_size(k))
+            study.counter = book->counters.at[k->size_counter].label;
+        else
+            study.sizeless_ns = plus(study.sizeless_ns, k->wall_ns);
+    }
+    study.points = allocate(study.slots, sizeof *study.points);
+    gather_points(&study);
+    return study;
+}
+
+void free_study(size_study *study) {
+    for (size_t i = 0; i < study->slots; i++)
+        free(study->points[i].at);
+    free(study->points);
+    free(study->sized.at);
+}
+
+void mention_sizeless(const size_study *study) {
+    if (study->sizeless_ns)
+        say(PLAIN, "Left out: %s (%s%% of the time) had no size.",
+            duration(study->sizeless_ns).text, percent(study->sizeless_ns, study->wall_ns).text);
+}
+
+void write_study(json_writer *out, const size_study *study) {
+    write_uint(out, "kernels", study->sized.count);
+    write_uint(out, "wall_ns", study->wall_ns);
+    write_uint(out, "no_size_ns", study->sizeless_ns);
+}
