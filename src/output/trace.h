@@ -10,9 +10,9 @@
 
 typedef struct tks_trace {
     tks_sink sink;
-    _Atomic(uint64_t) limit; /* bytes */
-    unsigned named;          /* the opening in which this process was named */
-    uint64_t streamed;       /* bytes sent to a pipe, which has no size */
+    tks_atomic64 limit; /* bytes */
+    unsigned named;     /* the opening in which this process was named */
+    uint64_t streamed;  /* bytes sent to a pipe, which has no size */
 } tks_trace;
 
 /* One row of the timeline: one thread's use of one table. */

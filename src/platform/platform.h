@@ -46,7 +46,12 @@
 
 /* ---- Cells. Only its owner writes one, so it needs no locked add; any thread may read it. ---- */
 
-typedef _Atomic(uint64_t) tks_cell;
+#ifdef __GNUC__ /* unless the alignment is spelt out, gcc for 32-bit x86 remarks on each use */
+typedef _Atomic(uint64_t) tks_atomic64 __attribute__((aligned(8)));
+#else
+typedef _Atomic(uint64_t) tks_atomic64;
+#endif
+typedef tks_atomic64 tks_cell;
 #define TKS_GET(cell) atomic_load_explicit(&(cell), memory_order_relaxed)
 #define TKS_SET(cell, value) atomic_store_explicit(&(cell), value, memory_order_relaxed)
 

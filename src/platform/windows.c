@@ -135,7 +135,7 @@ int tks_os_open(tks_file *file, const char *path, bool append) {
     HANDLE handle = INVALID_HANDLE_VALUE;
     if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, TKS_OS_PATH_SIZE) ||
         MultiByteToWideChar(CP_ACP, 0, path, -1, wide, TKS_OS_PATH_SIZE))
-        handle = CreateFileW(wide, append ? FILE_APPEND_DATA : GENERIC_READ | GENERIC_WRITE,
+        handle = CreateFileW(wide, GENERIC_READ | (append ? FILE_APPEND_DATA : GENERIC_WRITE),
                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                              OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
     if (handle != INVALID_HANDLE_VALUE)
@@ -157,8 +157,15 @@ static int write_file(const tks_file *file, OVERLAPPED *at, const char *bytes, s
     return restore_host(host_error, !written);
 }
 
+/* Under Wine an append is a seek and then a write, so only the lock keeps two of them apart. */
 int tks_os_write(const tks_file *file, const char *bytes, size_t length) {
-    return write_file(file, NULL, bytes, length);
+    uint64_t size;
+    if (file->regular)
+        tks_os_lock_file(file, &size);
+    int error = write_file(file, NULL, bytes, length);
+    if (file->regular)
+        tks_os_unlock_file(file);
+    return error;
 }
 
 int tks_os_write_at(const tks_file *file, uint64_t offset, const char *bytes, size_t length) {
@@ -194,8 +201,10 @@ int tks_os_lock_file(const tks_file *file, uint64_t *size) {
 }
 
 void tks_os_unlock_file(const tks_file *file) {
+    DWORD host_error = GetLastError();
     OVERLAPPED at = position(locked_byte);
     UnlockFileEx(handle_of(file), 0, 1, 0, &at);
+    SetLastError(host_error);
 }
 
 void tks_os_path_prefix(const char *path, char prefix[TKS_OS_PATH_SIZE]) {

@@ -16,8 +16,8 @@ typedef struct tks_clock_state {
     tks_clock_kind kind;
     bool avoid_counter;
     uint64_t (*read)(void);
-    _Atomic(uint64_t) rate;        /* ticks a second */
-    _Atomic(uint64_t) measured_at; /* ticks from the anchor to where `rate` was measured */
+    tks_atomic64 rate;        /* ticks a second */
+    tks_atomic64 measured_at; /* ticks from the anchor to where `rate` was measured */
     uint64_t anchor, anchor_ns, anchor_unix_ns; /* one instant, by three clocks */
 } tks_clock_state;
 

@@ -14,7 +14,7 @@ typedef struct tks_names {
     tks_name *timers, *counters; /* those of the list; one allocation, with their strings */
     tks_name faults[TKS_FAULT_KINDS];
     tks_table handle; /* of a table made at run time */
-    _Atomic(uint64_t) last_sequence;
+    tks_atomic64 last_sequence;
 
     tks_mutex lock; /* guards the next three groups */
     tks_name **made;

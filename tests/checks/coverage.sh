@@ -1,0 +1,17 @@
+#!/bin/sh
+# coverage.sh BUILD: reports the branch coverage of src/, and fails under 95%.
+build=$1
+failed=0
+
+# report NAME FILTER
+report() {
+    gcovr --root . --filter "$2" --branches --print-summary --fail-under-branch 95 \
+        --output "$build/$1.txt" "$build" >"$build/$1.summary" || failed=$((failed + 1))
+    sed -n "s/^branches:/branch coverage of the $1:/p" "$build/$1.summary"
+}
+
+report library 'src/(runtime|output|platform)/'
+report whole src/
+[ "$failed" = 0 ] || cat "$build/whole.txt"
+echo "$((2 - failed)) passed, $failed failed"
+[ "$failed" = 0 ]

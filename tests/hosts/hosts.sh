@@ -1,0 +1,93 @@
+#!/bin/sh
+# Programs that hold the library in awkward ways: in plugins, twice over, and in C++.
+. tests/shell.sh
+here=$ROOT/tests/hosts
+static=$BUILD/libtickslot.a
+shared="-L$BUILD -ltickslot -Wl,-rpath,$BUILD"
+export TICKSLOT_LOG=log
+
+# shellcheck disable=SC2086 # lists of flags
+compile() {
+    compiler=$1
+    shift
+    $compiler $CFLAGS -DMEASURE_COMPILATION_TIME -I"$ROOT/include" "$@" -pthread $LDFLAGS
+}
+
+# Both tables have the default name, and WORK has another value and label in each.
+write_lists() {
+    mkdir first second
+    echo 'DEF_TIMER(WORK, "First work") DEF_TIMER(OTHER, "Other")' >first/timers.def
+    echo 'DEF_TIMER(OTHER, "Other") DEF_TIMER(WORK, "Second work")' >second/timers.def
+}
+
+# plugin NAME LIBRARY...
+plugin() {
+    name=$1
+    shift
+    compile "$CC" -shared -fPIC -I"$name" -DPLUGIN="$name" "$here/plugin.c" "$@" -o "lib$name.so"
+}
+
+call_both() {
+    echo 'void first(void), second(void); int main(void) { first(); second(); first(); }' >main.c
+    compile "$CC" main.c "$@" -o host
+    TICKSLOT_PRINT=process ./host 2>summary
+    same "$(grep -c '"kernel":"first".*"label":"First work","calls":1' log)" 2
+    same "$(grep -c '"kernel":"second".*"label":"Second work","calls":1' log)" 1
+    has summary ' 2 +First work'
+    has summary ' 1 +Second work'
+}
+
+two_shared_libraries_each_keep_their_table() {
+    write_lists
+    plugin first "$@"
+    plugin second "$@"
+    call_both ./libfirst.so ./libsecond.so
+}
+
+two_static_libraries_each_keep_their_table() {
+    write_lists
+    for name in first second; do
+        compile "$CC" -c -I$name -DPLUGIN=$name -DTKS_NAME=$name "$here/plugin.c" -o $name.o
+    done
+    call_both first.o second.o "$static"
+}
+
+a_plugins_figures_and_names_outlive_it() {
+    write_lists
+    plugin first "$@"
+    compile "$CC" "$here/unloading.c" -ldl -o host
+    TICKSLOT_PRINT=process TICKSLOT_TRACE=trace ./host ./libfirst.so 3 2>summary
+    same "$(grep -c '"kernel":"first".*"label":"First work".*"label":"section"' log)" 3
+    has summary ' First work'
+    has trace '"name":"section"'
+}
+
+scopes_work_before_and_after_main() {
+    write_lists
+    compile "$CXX" -Ifirst "$here/lifetimes.cpp" "$@" -o host
+    ./host 2>errors
+    same "$(cat errors)" ''
+    same "$(sed -n 's/.*"kernel":"\([a-z ]*\)".*"calls":1,.*/\1/p' log | sort | tr '\n' ,)" \
+        'atexit handler,key destructor,static constructor,static destructor,thread,thread destructor,'
+}
+
+exceptions_leave_scopes_and_hooks_with_no_fault() {
+    write_lists
+    compile "$CXX" -Ifirst "$here/lifetimes.cpp" "$static" -o host
+    ./host throw
+    has log '"kernel":"thrown".*"wall_ns":2,.*"First work","calls":1,"total_ns":2,'
+    has log '"kernel":"caught".*"wall_ns":4,'
+    has log '"kernel":"hook before".*"wall_ns":4,'
+    lacks log 'abandoned'
+}
+
+for library in "$static" "$shared"; do
+    for test in two_shared_libraries_each_keep_their_table a_plugins_figures_and_names_outlive_it \
+        scopes_work_before_and_after_main; do
+        # shellcheck disable=SC2086 # a list of flags
+        check $test $library
+    done
+done
+check two_static_libraries_each_keep_their_table
+check exceptions_leave_scopes_and_hooks_with_no_fault
+finish
