@@ -165,7 +165,7 @@ static size_t pack_node(logbook *book, call_path path, uint64_t calls, uint64_t 
     pack(book, number);
     pack(book, calls);
     pack(book, self_ns);
-    pack(book, marks & (TKS_RUNNING | TKS_RECURSIVE));
+    pack(book, marks);
     return number;
 }
 

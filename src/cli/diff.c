@@ -81,8 +81,8 @@ static void print_timers(const logbook *book, const comparison *c) {
         explain_too_short();
 }
 
-static void print_kernel_changes(const logbook *book, const change_list *rows, const char *rest) {
-    size_t count = rows_to_print(book->chosen, rows->count, 5);
+static void print_kernel_changes(const logbook *book, const change_list *rows, size_t usual) {
+    size_t count = rows_to_print(book->chosen, rows->count, usual);
     if (!count)
         return;
     grid g = new_grid(rows->at->ran[OLD] && rows->at->ran[NEW]
@@ -100,7 +100,7 @@ static void print_kernel_changes(const logbook *book, const change_list *rows, c
     putchar('\n');
     print_grid(&g);
     if (count < rows->count)
-        say(FAINT, "And %s more%s; see --top.", grouped(rows->count - count).text, rest);
+        say(FAINT, "And %s; see --top.", counted(rows->count - count, "other kernel").text);
 }
 
 static void print_left_out(const comparison *c) {
@@ -138,8 +138,12 @@ static void print_conclusion(const logbook *book, const comparison *c) {
             counted(count_with(&c->timers, c->verdict), "timer").text,
             counted(count_with(&c->kernels, c->verdict), "kernel").text);
     }
-    if (c->verdict == SAME && at_most(c->plans[OLD].runs, c->plans[NEW].runs) < 5)
+    if (c->verdict != SAME)
+        return;
+    if (at_most(c->plans[OLD].runs, c->plans[NEW].runs) < 5)
         say(PLAIN, "So few runs show only large changes; ten a side is a good number.");
+    else if (margin(c->wholes.at->log_ratio) > log1p(2 * DEFAULT_THRESHOLD))
+        say(PLAIN, "The noise was large enough to hide one: try more runs, or a quieter machine.");
 }
 
 static void print_comparison(const logbook *book, const comparison *c) {
@@ -147,8 +151,10 @@ static void print_comparison(const logbook *book, const comparison *c) {
         counted(c->plans[NEW].runs, "new run").text, counted(c->kernels.count, "kernel").text);
     if (c->wholes.count)
         print_timers(book, c);
-    print_kernel_changes(book, &c->kernels, "");
-    print_kernel_changes(book, &c->unmatched, " new or gone");
+    /* Among many kernels, the largest changes are mostly noise. Where that can be told, hide it. */
+    size_t changed = count_with(&c->kernels, REGRESSION) + count_with(&c->kernels, IMPROVEMENT);
+    print_kernel_changes(book, &c->kernels, c->verdict == UNKNOWN ? 5 : at_most(changed, 5));
+    print_kernel_changes(book, &c->unmatched, 5);
     putchar('\n');
     print_left_out(c);
     print_conclusion(book, c);

@@ -24,13 +24,21 @@ static fit fit_large_end(const point_list *points, double factor) {
     return first > points->at ? fit_line(first, (size_t)(last + 1 - first)) : no_fit;
 }
 
+static bool is_narrow(const fit *f) {
+    return f->high - f->low <= 1;
+}
+
 /* Caches and n log n bring a sound pass a little above 1, so that much is called linear. */
 static growth_verdict judge(const fit *f) {
     if (f->exponent >= 1.25 && f->low > 1.1)
         return SUPERLINEAR;
     if (f->high < 0.8)
         return SUBLINEAR;
-    return f->high - f->low <= 1 ? LINEAR : UNCLEAR;
+    return f->exponent < 1.25 && is_narrow(f) ? LINEAR : UNCLEAR;
+}
+
+bool is_supported(const fit *f) {
+    return is_narrow(f) || judge(f) != UNCLEAR;
 }
 
 growth measure_growth(const point_list *points) {
@@ -41,8 +49,7 @@ growth measure_growth(const point_list *points) {
     /* A narrow end is steeper where a square has just taken over; a wide one is surer. */
     fit narrow = fit_large_end(points, 4), wide = fit_large_end(points, 16);
     g.large_end = wide.low > narrow.low ? wide : narrow;
-    g.steeper_at_the_end =
-        g.large_end.low > g.all.exponent + 0.01 && judge(&g.large_end) != UNCLEAR;
+    g.steeper_at_the_end = g.large_end.low > g.all.exponent + 0.01 && is_supported(&g.large_end);
     g.verdict = judge(deciding_fit(&g));
     return g;
 }

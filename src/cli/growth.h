@@ -24,6 +24,8 @@ typedef struct growth {
 
 growth measure_growth(const point_list *points);
 const fit *deciding_fit(const growth *g);
+/* Whether its exponent is known well enough to rank by. */
+bool is_supported(const fit *f);
 
 /* The usual time at each size: a line that bends with the data, and that outliers do not move. */
 typedef struct curve {

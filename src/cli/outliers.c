@@ -35,9 +35,8 @@ static void weigh_pass(outlier *o, const tally *one, size_t index, const curve *
     o->too_short = index != NONE && is_too_short(one, index);
 }
 
-static outlier weigh(sample s, tally *one, const curve *curves) {
-    outlier o = {s, .timer = NONE};
-    tally_kernel(one, s.kernel);
+static outlier weigh(const sample *s, const tally *one, const curve *curves) {
+    outlier o = {{s->kernel, .ns = s->ns}, .timer = NONE};
     for (size_t i = 0; i < one->timers.present.count; i++)
         if (one->book->timers.at[one->timers.present.at[i]].chosen)
             weigh_pass(&o, one, one->timers.present.at[i], curves);
@@ -46,20 +45,36 @@ static outlier weigh(sample s, tally *one, const curve *curves) {
     return o;
 }
 
+/* One small pass that stumbled does not make a kernel slow. */
+static bool is_slow_for_size(const outlier *o) {
+    return o->score > o->of.ns / 10 && o->of.ns > o->usual_ns;
+}
+
+static void weigh_all(outlier_list *found, const logbook *book, const sample_list *samples,
+                      const curve *curves) {
+    tally one = new_tally(book, FLAT_ONLY), spare = new_tally(book, FLAT_ONLY);
+    for (size_t i = 0; i < samples->count; i++) {
+        tally_sample(&one, &spare, &samples->at[i]);
+        outlier o = weigh(&samples->at[i], &one, curves);
+        if (!curves || is_slow_for_size(&o))
+            PUSH(*found, o);
+    }
+    free_tally(&one);
+    free_tally(&spare);
+}
+
 static void find_slowest(outlier_list *found, const logbook *book, const section *s) {
     sample_list samples = take_samples(book, s);
     series times = {0};
     for (size_t i = 0; i < samples.count; i++)
         PUSH(times, (double)samples.at[i].ns);
     uint64_t middle = rounded(median(times.at, times.count));
-    tally one = new_tally(book, FLAT_ONLY);
-    for (size_t i = 0; i < samples.count; i++) {
-        outlier o = weigh(samples.at[i], &one, NULL);
-        o.score = o.of.ns;
-        o.usual_ns = middle;
-        PUSH(*found, o);
+    size_t first = found->count;
+    weigh_all(found, book, &samples, NULL);
+    for (size_t i = first; i < found->count; i++) {
+        found->at[i].score = found->at[i].of.ns;
+        found->at[i].usual_ns = middle;
     }
-    free_tally(&one);
     free(times.at);
     free(samples.at);
 }
@@ -68,13 +83,7 @@ static void find_slow_for_size(outlier_list *found, const size_study *study) {
     curve *curves = allocate(study->slots, sizeof *curves);
     for (size_t i = 0; i < study->slots; i++)
         curves[i] = fit_curve(&study->points[i], study->sized.count);
-    tally one = new_tally(study->book, FLAT_ONLY);
-    for (size_t i = 0; i < study->sized.count; i++) {
-        outlier o = weigh(study->sized.at[i], &one, curves);
-        if (o.score > o.of.ns / 20) /* else only a small pass stumbled */
-            PUSH(*found, o);
-    }
-    free_tally(&one);
+    weigh_all(found, study->book, &study->sized, curves);
     for (size_t i = 0; i < study->slots; i++)
         free(curves[i].knots.at);
     free(curves);
@@ -149,7 +158,7 @@ static void print_slow_for_size(const size_study *study, const outlier_list *fou
         print_rows(study->book, found);
     if (study->counter && study->sized.count < FIT_KERNELS)
         say(PLAIN, "With fewer than %d kernels, what is usual is only a guess.", FIT_KERNELS);
-    mention_sizeless(study);
+    print_study_notes(study);
 }
 
 /* ---- JSON ---- */

@@ -34,6 +34,22 @@ static void group_repeats(const logbook *book, sample_list *samples) {
     free_dictionary(&groups);
 }
 
+/* Each group runs from its slowest repeat to its fastest. */
+static sample_list keep_fastest(const sample_list *all) {
+    sample_list kept = {allocate(all->count, sizeof(sample)), 0, all->count};
+    sample *slower = kept.at + all->count;
+    for (size_t i = 0, others = 0; i < all->count; i++) {
+        if (i + 1 < all->count && all->at[i + 1].group == all->at[i].group) {
+            *--slower = all->at[i];
+            others++;
+            continue;
+        }
+        kept.at[kept.count++] = (sample){all->at[i].kernel, all->at[i].ns, 0, slower, others};
+        others = 0;
+    }
+    return kept;
+}
+
 sample_list take_samples(const logbook *book, const section *s) {
     sample_list samples = {0};
     tally one = new_tally(book, FLAT_ONLY);
@@ -43,20 +59,23 @@ sample_list take_samples(const logbook *book, const section *s) {
         if (filtered)
             tally_kernel(&one, k);
         if (k->name && (!filtered || chosen_ns(&one)))
-            PUSH(samples, (sample){k, filtered ? chosen_ns(&one) : k->wall_ns, 0});
+            PUSH(samples, (sample){k, .ns = filtered ? chosen_ns(&one) : k->wall_ns});
     }
     free_tally(&one);
 
     group_repeats(book, &samples);
     SORT(samples, by_group_then_time);
-    size_t kept = 0;
-    for (size_t start = 0, end = 0; start < samples.count; start = end) {
-        while (end < samples.count && samples.at[end].group == samples.at[start].group)
-            end++;
-        samples.at[kept++] = samples.at[start + (end - start) / 2];
+    sample_list fastest = keep_fastest(&samples);
+    free(samples.at);
+    return fastest;
+}
+
+void tally_sample(tally *one, tally *spare, const sample *s) {
+    tally_kernel(one, s->kernel);
+    for (size_t i = 0; i < s->slower_count; i++) {
+        tally_kernel(spare, s->slower[i].kernel);
+        keep_least(one, spare);
     }
-    samples.count = kept;
-    return samples;
 }
 
 /* ---- Time against size ---- */
@@ -82,12 +101,13 @@ static void add_point(size_study *study, size_t timer_index, double log_size, ui
 }
 
 static void gather_points(size_study *study) {
-    tally one = new_tally(study->book, FLAT_ONLY);
+    tally one = new_tally(study->book, FLAT_ONLY), spare = new_tally(study->book, FLAT_ONLY);
     for (size_t i = 0; i < study->sized.count; i++) {
         const kernel *k = study->sized.at[i].kernel;
         if (k->unfinished)
             continue;
-        tally_kernel(&one, k);
+        tally_sample(&one, &spare, &study->sized.at[i]);
+        study->repeated |= study->sized.at[i].slower_count > 0;
         double log_size = log((double)k->size);
         for (size_t j = 0; j < one.timers.present.count; j++) {
             size_t index = one.timers.present.at[j];
@@ -96,6 +116,7 @@ static void gather_points(size_study *study) {
         add_point(study, NONE, log_size, unaccounted_ns(&one));
     }
     free_tally(&one);
+    free_tally(&spare);
 }
 
 size_study study_sizes(const logbook *book, const section *s) {
@@ -127,7 +148,12 @@ void free_study(size_study *study) {
     free(study->sized.at);
 }
 
-void mention_sizeless(const size_study *study) {
+void print_study_notes(const size_study *study) {
+    if (study->sized.count)
+        say(FAINT,
+            study->repeated
+                ? "Of the runs of a kernel, each pass's fastest counts."
+                : "One run only: on a busy machine, 'tickslot record -n 3' filters out stalls.");
     if (study->sizeless_ns)
         say(PLAIN, "Left out: %s (%s%% of the time) had no size.",
             duration(study->sizeless_ns).text, percent(study->sizeless_ns, study->wall_ns).text);

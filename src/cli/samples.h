@@ -10,12 +10,17 @@ typedef struct sample {
     const kernel *kernel;
     uint64_t ns; /* its wall time or, under --timer, those timers' self time */
     size_t group;
+    const struct sample *slower; /* its other repeats */
+    size_t slower_count;
 } sample;
 
 typedef LIST(sample) sample_list;
 
-/* Of a kernel that several named runs repeat, the repeat with the median time. */
+/* Noise only adds time, so of a kernel that several named runs repeat, the fastest repeat counts.
+ * The others lie in the same block, past `count`. */
 sample_list take_samples(const logbook *book, const section *s);
+/* Tallies the kernel, with each timer's least self time in any repeat. `spare` is overwritten. */
+void tally_sample(tally *one, tally *spare, const sample *s);
 int slowest_first(const void *left, const void *right);
 
 typedef LIST(point) point_list;
@@ -29,6 +34,7 @@ typedef struct size_study {
     /* By slot: the logarithms of size and time, in the finished kernels that spent any. */
     point_list *points;
     size_t slots;
+    bool repeated; /* some kernel was run more than once */
 } size_study;
 
 /* A slot is a timer's index or, for unaccounted time (timer NONE), one past the last. */
@@ -36,7 +42,8 @@ size_t slot_of(const logbook *book, size_t timer_index);
 
 size_study study_sizes(const logbook *book, const section *s);
 void free_study(size_study *study);
-void mention_sizeless(const size_study *study);
+/* Says how much time had no size, and what was made of repeats. */
+void print_study_notes(const size_study *study);
 /* Members of an object that is open. */
 void write_study(json_writer *out, const size_study *study);
 

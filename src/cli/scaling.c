@@ -20,18 +20,20 @@ static const char *const verdicts[] = {[UNCLEAR] = "unknown",
 
 static void add_rows(scaling_list *rows, const size_study *study) {
     tally sum = new_tally(study->book, FLAT_ONLY), largest = new_tally(study->book, FLAT_ONLY);
+    if (study->sized.count)
+        tally_sample(&largest, &sum, &study->sized.at[study->sized.count - 1]);
+    clear_tally(&sum);
     for (size_t i = 0; i < study->sized.count; i++)
         add_kernel(&sum, study->sized.at[i].kernel);
-    if (study->sized.count)
-        add_kernel(&largest, study->sized.at[study->sized.count - 1].kernel);
     index_list timers = ranked_timers(&sum);
     for (size_t i = 0; i < timers.count; i++) {
         size_t index = timers.at[i];
         growth g = measure_growth(&study->points[index]);
+        const fit *f = deciding_fit(&g);
         PUSH(*rows,
-             (scaling_row){index, g, g.verdict == UNCLEAR ? NAN : deciding_fit(&g)->exponent,
-                           sum.timers.of[index], sum.wall_ns, largest.timers.of[index].self_ns,
-                           largest.wall_ns, is_too_short(&sum, index)});
+             (scaling_row){index, g, is_supported(f) ? f->exponent : NAN, sum.timers.of[index],
+                           sum.wall_ns, largest.timers.of[index].self_ns, largest.wall_ns,
+                           is_too_short(&sum, index)});
     }
     free(timers.at);
     free_tally(&sum);
@@ -40,7 +42,7 @@ static void add_rows(scaling_list *rows, const size_study *study) {
 
 static int steepest_first(const void *left, const void *right) {
     const scaling_row *a = left, *b = right;
-    int order = ORDER(a->growth.verdict == UNCLEAR, b->growth.verdict == UNCLEAR);
+    int order = ORDER(!!isnan(a->exponent), !!isnan(b->exponent));
     order = order ? order : ORDER(b->exponent, a->exponent);
     order = order ? order : ORDER(b->sum.self_ns, a->sum.self_ns);
     return order ? order : ORDER(a->timer, b->timer);
@@ -171,7 +173,7 @@ int print_scaling(const logbook *book) {
         introduce_section(book, &book->sections.at[i]);
         if (study.sized.count)
             print_study(&study);
-        mention_sizeless(&study);
+        print_study_notes(&study);
         free_study(&study);
     }
     mention_spawners(book);

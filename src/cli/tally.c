@@ -18,6 +18,12 @@ static figures *open_entry(ledger *l, size_t index) {
     return &l->of[index];
 }
 
+static void count_self_time(tally *sum, size_t timer_index, uint64_t ns) {
+    sum->self_ns = plus(sum->self_ns, ns);
+    if (sum->book->timers.at[timer_index].chosen)
+        sum->chosen_self_ns = plus(sum->chosen_self_ns, ns);
+}
+
 static void add_record_figures(tally *sum, const record *r) {
     const unsigned char *at = sum->book->packed.at + r->packed;
     for (uint64_t left = unpack(&at); left; left--) {
@@ -33,9 +39,7 @@ static void add_record_figures(tally *sum, const record *r) {
         f->total_ns = plus(f->total_ns, total);
         f->self_ns = plus(f->self_ns, self);
         scopes = plus(scopes, calls);
-        sum->self_ns = plus(sum->self_ns, self);
-        if (sum->book->timers.at[index].chosen)
-            sum->chosen_self_ns = plus(sum->chosen_self_ns, self);
+        count_self_time(sum, index, self);
     }
     for (uint64_t left = sum->with_paths ? unpack(&at) : 0; left; left--) {
         figures *f = open_entry(&sum->paths, (size_t)unpack(&at));
@@ -75,6 +79,19 @@ void clear_tally(tally *sum) {
 void tally_kernel(tally *sum, const kernel *k) {
     clear_tally(sum);
     add_kernel(sum, k);
+}
+
+void keep_least(tally *sum, const tally *other) {
+    uint64_t rest = unaccounted_ns(sum), other_rest = unaccounted_ns(other);
+    sum->self_ns = sum->chosen_self_ns = 0;
+    for (size_t i = 0; i < sum->timers.present.count; i++) {
+        size_t index = sum->timers.present.at[i];
+        figures *f = &sum->timers.of[index];
+        if (other->timers.of[index].present && other->timers.of[index].self_ns < f->self_ns)
+            *f = other->timers.of[index];
+        count_self_time(sum, index, f->self_ns);
+    }
+    sum->wall_ns = plus(sum->self_ns, rest < other_rest ? rest : other_rest);
 }
 
 void free_tally(tally *sum) {

@@ -36,6 +36,8 @@ void add_section(tally *sum, const section *s);
 void clear_tally(tally *sum);
 /* Clears, then adds. */
 void tally_kernel(tally *sum, const kernel *k);
+/* Lowers each self time, and the unaccounted time, to the other's where that is less. */
+void keep_least(tally *sum, const tally *other);
 void free_tally(tally *sum);
 
 uint64_t unaccounted_ns(const tally *sum);

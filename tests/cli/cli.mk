@@ -1,0 +1,49 @@
+# The tests of the tickslot command. The programs here link its objects, less the one with main.
+
+CLI_TESTS := $(BUILD)/tests/cli
+CLI_PARTS := $(filter-out %/main.o,$(CLI_OBJECTS))
+CLI_CHECKS := reader statistics simulation
+CLI_SCRIPTS := commands real_compilers diff real_input launch
+CLI_FUZZ_RUNS ?= 30000
+
+CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)
+TESTS += $(CLI_SCRIPTS:%=test-cli-%)
+CI_TESTS += test-cli-fuzz test-cli-page
+
+$(CLI_CHECKS:%=$(CLI_TESTS)/%): $(CLI_TESTS)/%: tests/cli/%.c $(CLI_PARTS)
+	@mkdir -p $(@D)
+	$(COMPILE) $(CHECK_CFLAGS) $(LDFLAGS) $< $(CLI_PARTS) $(CLI_LIBS) $(CHECK_LIBS) -o $@
+
+$(CLI_TESTS)/json_get: tests/cli/json_get.c $(FLAGS_STAMP)
+	@mkdir -p $(@D)
+	$(COMPILE) $(JSON_CFLAGS) $(LDFLAGS) $< $(JSON_LIBS) -o $@
+
+$(CLI_TESTS)/subject: tests/cli/subject.c $(STATIC_LIB)
+	@mkdir -p $(@D)
+	$(COMPILE) -Itests/cli $(LDFLAGS) $< $(STATIC_LIB) $(LIBS) -o $@
+
+CLI_TEST_TOOLS := $(BUILD)/tickslot $(CLI_TESTS)/json_get $(CLI_TESTS)/subject
+
+$(CLI_CHECKS:%=test-cli-%): test-cli-%: $(CLI_TESTS)/%
+	@$(call suite,cli-$*,$<)
+
+$(CLI_SCRIPTS:%=test-cli-%): test-cli-%: $(CLI_TEST_TOOLS)
+	@$(call suite,cli-$*,env BUILD=$(BUILD) sh tests/cli/$*.sh)
+
+test-cli-fuzz: $(BUILD)/src/cli/page.c
+	@$(call need,clang libclang-rt-dev libjson-c-dev)
+	@mkdir -p $(CLI_TESTS)
+	clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude \
+	    $(JSON_CFLAGS) tests/cli/fuzz.c $(filter-out %/main.c,$(CLI_SOURCES)) $< $(CLI_BORROWED) \
+	    $(CLI_LIBS) -o $(CLI_TESTS)/fuzz
+	@$(call suite,cli-fuzz,env BUILD=$(BUILD) RUNS=$(CLI_FUZZ_RUNS) sh tests/cli/fuzz.sh)
+
+# The screenshots are left in $(CLI_TESTS)/screenshots.
+test-cli-page: $(CLI_TEST_TOOLS)
+	@$(call need,chromium fonts-dejavu-core)
+	@command -v npm >/dev/null || $(call need,nodejs npm)
+	@test -d $(CLI_TESTS)/node_modules/playwright-core || \
+	    npm install --silent --no-save --prefix $(CLI_TESTS) playwright-core@1
+	@$(call suite,cli-page,env BUILD=$(BUILD) sh tests/cli/page.sh)
+
+-include $(wildcard $(CLI_TESTS)/*.d)

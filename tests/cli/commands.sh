@@ -1,0 +1,250 @@
+#!/bin/sh
+# What each command prints for a sound log.
+. tests/cli/common.sh
+
+report_has_a_row_a_timer_largest_self_time_first() {
+    play plain
+    run report --json log
+    is 'rows.*.timer' 'PARSE FOLD EMIT OPTIMISE'
+    is 'rows.*.self_ns' '1100000 400000 50000 20000'
+    is 'rows.*.total_ns' '1100000 400000 50000 420000'
+    is 'rows.*.calls' '2 2 1 1'
+    is tables.0.wall_ns 1577000
+    is tables.0.unaccounted_ns 7000
+    is tables.0.counters.SIZE 110
+}
+
+report_is_a_tree_unless_flat() {
+    play plain
+    run report log
+    has out '^1.577 ms summed over 2 kernels in 1 process$'
+    has out ' 400.0 us +25.4 +2    Fold$'
+    has out '^Size: 110$'
+    run report --flat log
+    has out '1.100 ms +69.8 +1.100 ms +2 +550.0 us +1.000 ms +1.000 ms +Parse +large$'
+    has out '^Size: 110$'
+}
+
+report_gives_exact_quantiles() {
+    made_up 'for (i = 0; i < 200; i++) { n = i * 37 % 200 + 1; pass("A", n * 10); kernel("k" n, 1) }' >log
+    run report --json log
+    is rows.0.median_ns 1005
+    is rows.0.p95_ns 1900
+    is rows.0.worst_ns 2000
+    is rows.0.kernel k200
+}
+
+filters_choose_kernels_and_timers() {
+    play plain
+    run report --json --kernel 's*' log
+    is 'rows.*.self_ns' '100000 50000'
+    run report --json --skip small --timer Fold --timer 'PAR*' log
+    is 'rows.*.self_ns' '1000000 400000'
+    run outliers --json --timer EMIT log
+    is 'rows.*.kernel' small
+    run export folded --timer OPTIMISE log
+    same "$(cat out)" "$(printf 'Optimise 20000\nOptimise;Fold 400000')"
+}
+
+a_filter_that_matches_nothing_offers_what_there_is() {
+    play plain
+    exits 2 report --kernel huge log
+    has err "no kernel matches 'huge'; the log has small, large"
+    exits 2 report --timer X log
+    has err 'PARSE, EMIT'
+    exits 2 scaling --by LINES log
+    has err "no counter matches 'LINES'; the log has SIZE"
+    exits 2 report --table X log
+    has err 'no table matches'
+    exits 2 report --skip '*' log
+}
+
+logs_come_from_several_files_or_standard_input() {
+    play plain
+    mv log first
+    play plain
+    run report --json first - <log
+    is rows.0.self_ns 2200000
+    is tables.0.processes 2
+}
+
+show_prints_what_the_library_prints() {
+    TICKSLOT_PRINT=kernels TICKSLOT_FOCUS=large play plain 2>expected
+    run show large log
+    same "$(sed '$d' out)" "$(cat expected)"
+    run show --json large log
+    is 'rows.*.timer' 'PARSE FOLD OPTIMISE'
+    is 'rows.*.kernel' 'large large large'
+}
+
+show_takes_a_name_before_a_glob() {
+    made_up 'pass("A", 1); kernel("f<T*>", 1); pass("A", 2); kernel("f<Two>", 1)' >log
+    run show --json 'f<T*>' log
+    is 'rows.*.kernel' 'f<T*>'
+    run show --json 'f*' log
+    is 'rows.*.kernel' 'f<Two> f<T*>'
+    run show --top 1 'f*' log
+    has out 'slowest 1 of 2'
+}
+
+outliers_ranks_by_time_and_names_the_pass() {
+    play plain 5000
+    run outliers --json log
+    is 'rows.*.kernel' 'small large'
+    is 'rows.*.timer' 'EMIT PARSE'
+    is 'rows.*.total_ns' '5150000 1427000'
+}
+
+outliers_by_size_holds_each_pass_to_its_own_growth() {
+    made_up 'for (i = 0; i < 200; i++) {
+        n = int(10 * 1.035 ^ i)
+        pass("LINEAR", jitter(1000 * n) * (i == 20 ? 100 : 1))
+        pass("SQUARE", jitter(200 * n + 2 * n * n) * (i == 150 ? 3 : 1))
+        kernel("k" i, 1, n)
+    }' >log
+    run outliers --json --by N log
+    is 'rows.*.kernel' 'k150 k20'
+    is 'rows.*.timer' 'SQUARE LINEAR'
+    near rows.0.excess_ns 11500000 14000000
+}
+
+a_stall_in_one_run_makes_no_outlier() {
+    made_up 'for (r = 1; r <= 3; r++) for (i = 1; i <= 30; i++) {
+        pass("A", 1000 * i + (i == 9 && r != 3 ? 900000 : 0) + (i == 20 ? 50000 : 0))
+        pass("B", 1000 * i + (i == 9 && r == 3 ? 900000 : 0))
+        kernel("k" i, r, i, text("run", r))
+    }' >log
+    run outliers --json --by N log
+    is 'rows.*.kernel' k20
+    is tables.0.kernels 30
+}
+
+scaling_finds_each_exponent() {
+    made_up 'for (i = 0; i < 100; i++) {
+        n = int(10 * 1.05 ^ i)
+        pass("FIXED", jitter(9000)); pass("LINEAR", jitter(900 * n)); pass("SQUARE", jitter(n * n))
+        kernel("k" i, 1, n)
+    }' >log
+    run scaling --json --by n log
+    is 'rows.*.timer' 'SQUARE LINEAR FIXED'
+    is 'rows.*.verdict' 'superlinear linear sublinear'
+    near rows.0.exponent 1.97 2.03
+    near rows.0.low 1.95 2
+    near rows.0.high 2 2.05
+    near rows.1.exponent 0.97 1.03
+    near rows.2.exponent -0.03 0.03
+}
+
+scaling_says_when_sizes_span_too_little() {
+    made_up 'for (n = 100; n < 150; n++) { pass("A", n * n); kernel("k" n, 1, n) }' >log
+    run scaling --by N log
+    has out 'span too little to tell'
+    run scaling --json --by N log
+    is rows.0.exponent null
+    is rows.0.verdict unknown
+}
+
+tables_are_never_added_up() {
+    play two-tables
+    run report --json log
+    is 'tables.*.wall_ns' '100000 100000'
+    is 'rows.timer=PARSE.self_ns' '100000 70000'
+    run report log
+    has out '^Table library$'
+    lacks out '200.0 us'
+    run export folded log
+    has out '^library;PARSE 100000$'
+    run report --json --table library log
+    is 'rows.*.self_ns' 100000
+}
+
+exports_add_up_to_the_wall_time() {
+    play plain
+    run export csv -o sheet.csv log
+    has sheet.csv '^kernel,timer,label,calls,total_ns,self_ns,.*,counter:SIZE$'
+    has sheet.csv '^large,FOLD,Fold,2,400000,400000,.*,100$'
+    same "$(awk -F, 'NR > 1 { sum += $6 } END { print sum }' sheet.csv)" 1577000
+    run export folded log
+    same "$(awk '{ sum += $NF } END { print sum }' out)" 1577000
+}
+
+every_command_takes_a_record_with_only_the_fixed_keys() {
+    made_up 'pass("OUTER", 100, 900); pass("INNER", 800); kernel("k", 1, 5)' >log
+    echo '{"v":1,"kernel":null,"pid":2,"wall_ns":0}' >>log
+    for command in report 'show k' outliers 'outliers --by N' 'scaling --by N' 'export csv' 'export folded'; do
+        # shellcheck disable=SC2086
+        run $command log
+        lacks out 'nan|inf|\(null\)'
+        lacks err .
+    done
+    run html -o page.html log
+    run show k log
+    has out '900 ns +100 ns .* outer$'
+    exits 3 diff log log
+}
+
+each_command_has_help_with_an_example() {
+    for command in report show outliers scaling diff record ab html export; do
+        run "$command" --help
+        has out "^  tickslot $command "
+        grep -o -- '--[a-z][a-z-]*' out | sed 's/-/\\-/g' | while read -r option; do
+            grep -Fq -- "$option" "$ROOT/docs/man/tickslot.1" || fail "the manual lacks $option"
+        done
+        run --help
+        has out "^  $command "
+    done
+}
+
+mistakes_exit_with_2() {
+    play plain
+    for mistake in '' nonsense log report 'report --nonsense log' 'report --top 0 log' 'report -k' \
+        'report missing' 'report .' 'scaling log' 'show log' 'export xml log' 'diff log' 'diff - -' \
+        'diff log log log' 'diff --threshold x log log' 'html -o no/page log' 'html -o log log' \
+        'html -o /dev/full log' 'ab true' record; do
+        # shellcheck disable=SC2086
+        exits 2 $mistake
+        has err .
+        lacks out .
+    done
+}
+
+colour_is_only_for_a_terminal() {
+    play plain
+    escape=$(printf '\033')
+    TERM=xterm script -qec 'tickslot report log' /dev/null >out
+    has out "$escape"
+    TERM=xterm NO_COLOR=1 script -qec 'tickslot report log' /dev/null >out
+    has out Parse
+    lacks out "$escape\[[0-9;]*m"
+    TERM=xterm run report log
+    lacks out "$escape"
+}
+
+without_json_c_make_says_what_it_left_out() {
+    make -n -C "$ROOT" BUILD="$PWD/build" PKG_CONFIG=false all >out
+    has out 'left out the tickslot command'
+    has out 'libtickslot\.a'
+    lacks out 'src/cli/'
+}
+
+check report_has_a_row_a_timer_largest_self_time_first
+check report_is_a_tree_unless_flat
+check report_gives_exact_quantiles
+check filters_choose_kernels_and_timers
+check a_filter_that_matches_nothing_offers_what_there_is
+check logs_come_from_several_files_or_standard_input
+check show_prints_what_the_library_prints
+check show_takes_a_name_before_a_glob
+check outliers_ranks_by_time_and_names_the_pass
+check outliers_by_size_holds_each_pass_to_its_own_growth
+check a_stall_in_one_run_makes_no_outlier
+check scaling_finds_each_exponent
+check scaling_says_when_sizes_span_too_little
+check tables_are_never_added_up
+check exports_add_up_to_the_wall_time
+check every_command_takes_a_record_with_only_the_fixed_keys
+check each_command_has_help_with_an_example
+check mistakes_exit_with_2
+check colour_is_only_for_a_terminal
+check without_json_c_make_says_what_it_left_out
+finish

@@ -1,0 +1,155 @@
+#!/bin/sh
+# Logs as they come: damaged, saved by other tools, mistaken, oddly named, and from format 1.
+. tests/cli/common.sh
+
+reads_as_the_clean_log() {
+    tickslot report --json log >expected
+    run report --json "$1"
+    same "$(cat out)" "$(cat expected)"
+}
+
+line_endings_marks_and_blank_lines_change_nothing() {
+    play files
+    { printf '\357\273\277\r\n' && sed 's/$/\r\n  \r/' log; } >windows
+    tr -d '\n' <log >joined
+    sed "s/^/$(printf '\357\273\277')/" log >marked
+    sed 's/,"pid"/,"later":{"deep":[1.5,null]}&/; s/"calls"/"more":true,&/g' log >extended
+    sed 's/":/": /g; s/"wall_ns": \([0-9]*\)000/"wall_ns": \1e3/' log >rewritten
+    for file in windows joined marked extended rewritten; do
+        reads_as_the_clean_log $file
+        lacks err .
+    done
+}
+
+damage_is_skipped_and_reported_once() {
+    play plain
+    { head -c 90 log && cat log && echo 'make: Leaving directory' && head -c 200 log; } >torn
+    reads_as_the_clean_log torn
+    same "$(wc -l <err)" 1
+    has err 'torn: read 2 records.* 3 lines: line 1 \(a torn record\), line 3 \(not a record\), line 4 '
+}
+
+a_record_with_a_wrong_figure_is_skipped_by_name() {
+    play plain
+    { cat log && sed '1s/"wall_ns":/&-/; 2s/"self_ns":\([0-9]*\)/"self_ns":"\1"/' log; } >wrong
+    reads_as_the_clean_log wrong
+    has err 'line 3 \("wall_ns" .*line 4 \(a timer'
+}
+
+a_broken_tree_leaves_the_flat_figures() {
+    play plain
+    sed 's/"tree":\[\[-1,0/"tree":[[7,9/' log >broken
+    reads_as_the_clean_log broken
+}
+
+what_is_no_log_gets_its_cause() {
+    TICKSLOT_TRACE=trace play plain
+    : >empty
+    sed '2s/"v":1/"v":2/' log >newer
+    echo '{"traceEvents":[]}' >llvm
+    gzip <log >zipped
+    iconv -f UTF-8 -t UTF-16 log >wide
+    echo 'int main() {}' >source
+    for case in 'empty:is empty' 'newer:2: .* version 2.*newer tickslot' 'trace:is a trace' \
+        'llvm:is a trace' 'zipped:zcat' 'wide:UTF-16' 'source:no whole record'; do
+        exits 2 report "${case%%:*}"
+        has err "^tickslot: ${case%%:*}.*${case#*:}"
+        lacks out .
+    done
+}
+
+an_empty_log_among_others_is_only_mentioned() {
+    play plain
+    : >empty
+    run report empty log
+    has err 'empty is empty'
+    exits 2 diff log empty
+}
+
+a_line_may_be_as_long_as_the_limit() {
+    record='{"v":1,"kernel":"k","pid":1,"wall_ns":5}'
+    { head -c $((64 * 1024 * 1024 - ${#record})) /dev/zero | tr '\0' ' ' && echo "$record"; } >longest
+    run report longest
+    { echo "$record" && printf ' ' && cat longest; } | exits 2 report -
+    has err ':2: this line is longer than the limit of 64 MiB'
+    exits 2 report /dev/zero
+    has err '64 MiB'
+}
+
+sums_stop_rather_than_wrap() {
+    for pid in 1 2 3; do echo '{"v":1,"kernel":"k","pid":'$pid',"wall_ns":9000000000000000000}'; done >log
+    run report --json log
+    is tables.0.wall_ns 9223372036854775807
+}
+
+names_never_reach_a_terminal_raw() {
+    play names
+    for command in report 'report --flat' 'show q*' outliers 'export csv' 'export folded' 'diff log'; do
+        # shellcheck disable=SC2086
+        tickslot $command log >out || [ $? = 3 ]
+        has out 'q"+b\\t\\tn\\ne\\x1B\[31mx.*%s%n日本語'
+        same "$(LC_ALL=C tr -d '\n -~\200-\376' <out)" ''
+    done
+}
+
+names_stay_whole_in_json() {
+    play names
+    printf '{"v":1,"kernel":"a\\u0000b\377","pid":1,"wall_ns":1}\n' >>log
+    run outliers --json log
+    is rows.0.kernel "$(printf 'q"b\\t\tn\ne\033[31mx\357\277\275%%s%%n日本語')"
+    is rows.6.kernel '{"v":2}'
+    is rows.7.kernel "$(printf 'a\357\277\275b\357\277\275')"
+}
+
+names_stay_text_in_exports() {
+    play names
+    run export csv log
+    has out "^'=1\+1,'=1\+1,'=1\+1,1,"
+    has out '^"a;b",'
+    run export folded log
+    same "$(wc -l <out)" 7
+    has out '^a:b 97000$'
+    has out '^CSE_2 96000$'
+    run html -o page.html log
+    same "$(grep -c '</script' page.html)" 2
+    lacks page.html '<img'
+}
+
+# The fixture was written by the first release. Never change it: add one for a new format.
+format_1_is_read_whole() {
+    cp "$ROOT/tests/cli/format-1.log" log
+    same "$(cksum <log)" '1696975064 10212'
+    run report --json log
+    lacks err .
+    is 'tables.*.table' 'library timers'
+    is 'tables.*.records' '1 22'
+    is 'tables.*.kernels' '1 15'
+    is 'tables.*.wall_ns' '100000 4277055'
+    is 'rows.*.timer' 'EMIT PARSE FOLD PARSE OPTIMISE'
+    is 'rows.*.calls' '9 15 3 1 3'
+    is 'rows.*.total_ns' '1970370 1869520 406000 100000 426000'
+    is 'rows.*.self_ns' '1970370 1869520 402000 100000 24000'
+    is tables.1.counters.BALANCE -3
+    is tables.1.faults.unmatched 1
+    is spawners.rows.0.self_ns 223471
+    run show '*' --top all --roll-up log
+    for line in '^kernel 日本語 "faulty": 6.0 us' 'Optimise \(recursive\)' '^kernel cut \(unfinished\)' \
+        'Parse \(running\)' '^kernel b.c: 1.685 ms' '  2    Fold$' '^Balance: -3' 'about 38 ns' \
+        '^Kernel 20 of process 4382, program subject, host vm, run fixture$'; do
+        has out "$line"
+    done
+}
+
+check line_endings_marks_and_blank_lines_change_nothing
+check damage_is_skipped_and_reported_once
+check a_record_with_a_wrong_figure_is_skipped_by_name
+check a_broken_tree_leaves_the_flat_figures
+check what_is_no_log_gets_its_cause
+check an_empty_log_among_others_is_only_mentioned
+check a_line_may_be_as_long_as_the_limit
+check sums_stop_rather_than_wrap
+check names_never_reach_a_terminal_raw
+check names_stay_whole_in_json
+check names_stay_text_in_exports
+check format_1_is_read_whole
+finish

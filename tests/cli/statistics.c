@@ -1,0 +1,62 @@
+/* The statistics, against closed forms and sums done by hand. */
+#include "../../src/cli/statistics.h"
+
+#include "../run_suite.h"
+
+START_TEST(t_agrees_with_its_closed_forms) {
+    for (int step = -8; step < 30; step++) {
+        double t = pow(1.5, step);
+        ck_assert_double_eq_tol(t_tails(t, 1) / (2 * atan(1 / t) / M_PI), 1, 1e-9);
+        double root = sqrt(2 + t * t);
+        ck_assert_double_eq_tol(t_tails(-t, 2) / (2 / (root * (root + t))), 1, 1e-9);
+    }
+    ck_assert_double_eq_tol(t_tails(3, 1e6), erfc(3 / sqrt(2)), 1e-6);
+    ck_assert_double_eq_tol(t_critical(0.05, 18), 2.101, 1e-3);
+}
+
+START_TEST(quantiles_are_those_of_the_sorted_values) {
+    double values[101];
+    for (size_t stride = 1; stride < 101; stride++) {
+        for (size_t i = 0; i < 101; i++)
+            values[i] = (double)(i * stride % 101);
+        ck_assert_double_eq(median(values, 101), 50);
+        ck_assert_double_eq(percentile(values, 101, 95), 95);
+        ck_assert_double_eq(percentile(values, 101, 100), 100);
+    }
+    ck_assert_double_eq(median((double[]){7, 1, 7, 2}, 4), 4.5);
+    ck_assert_double_eq(median(NULL, 0), 0);
+}
+
+START_TEST(a_slope_comes_with_its_error) {
+    estimate e = slope((point[]){{0, 0}, {1, 2}, {2, 2}, {3, 4}}, 4);
+    ck_assert_double_eq_tol(e.value, 1.2, 1e-12);
+    ck_assert_double_eq_tol(e.error, sqrt(0.8 / 2 / 5), 1e-12);
+    ck_assert_double_eq(e.freedom, 2);
+}
+
+START_TEST(one_wild_value_in_eight_changes_nothing) {
+    estimate e = trimmed_mean((double[]){1000, 1, 2, 3, 4, 5, 6, 7}, 8);
+    ck_assert_double_eq_tol(e.value, 4.5, 1e-12);
+    ck_assert_double_eq_tol(e.error, 1, 1e-12);
+    ck_assert_double_eq(e.freedom, 5);
+}
+
+START_TEST(a_difference_has_welchs_freedom) {
+    estimate e = difference((estimate){1, 3, 9}, (estimate){11, 4, 4});
+    ck_assert_double_eq(e.value, 10);
+    ck_assert_double_eq(e.error, 5);
+    ck_assert_double_eq_tol(e.freedom, 625.0 / 73, 1e-12);
+    ck_assert_double_eq(p_value(difference((estimate){1, 0, 0}, e)), 1);
+}
+
+int main(void) {
+    Suite *suite = suite_create("statistics");
+    TCase *cases = tcase_create("statistics");
+    tcase_add_test(cases, t_agrees_with_its_closed_forms);
+    tcase_add_test(cases, quantiles_are_those_of_the_sorted_values);
+    tcase_add_test(cases, a_slope_comes_with_its_error);
+    tcase_add_test(cases, one_wild_value_in_eight_changes_nothing);
+    tcase_add_test(cases, a_difference_has_welchs_freedom);
+    suite_add_tcase(suite, cases);
+    return run_suite(suite);
+}
