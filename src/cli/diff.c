@@ -122,6 +122,28 @@ static void print_left_out(const comparison *c) {
                 counted(c->plans[side].left_out, side == OLD ? "old process" : "new process").text);
 }
 
+static void put_item(tks_text *list, const char *item) {
+    tks_put(list, list->length ? "; " : "");
+    tks_put(list, item);
+}
+
+/* Names the timer if there is just one: that is the line to paste into a review. */
+static void print_finding(const logbook *book, const comparison *c) {
+    size_t timers = count_with(&c->timers, c->verdict),
+           kernels = count_with(&c->kernels, c->verdict);
+    tks_text where = {0};
+    if (count_with(&c->wholes, c->verdict))
+        put_item(&where, "the time as a whole");
+    if (timers)
+        put_item(&where, timers == 1 ? timer_label(book, c->timers.at->timer)
+                                     : counted(timers, "timer").text);
+    if (kernels)
+        put_item(&where, counted(kernels, "kernel").text);
+    say(c->verdict == REGRESSION ? BAD : GOOD, "%s in: %s",
+        c->verdict == REGRESSION ? "Regression" : "No regression. Improvement", string_of(&where));
+    tks_text_free(&where);
+}
+
 static void print_conclusion(const logbook *book, const comparison *c) {
     if (c->verdict == UNKNOWN) {
         say(BOLD, "Cannot judge: %s.", why_not_judged(c));
@@ -132,11 +154,7 @@ static void print_conclusion(const logbook *book, const comparison *c) {
         say(BOLD, "No regression: no change of %g%% or more stands out from the noise.",
             100 * book->chosen->threshold);
     } else {
-        say(c->verdict == REGRESSION ? BAD : GOOD, "%s in %s%s and %s.",
-            c->verdict == REGRESSION ? "Regression" : "No regression. Improvement",
-            count_with(&c->wholes, c->verdict) ? "the time as a whole, " : "",
-            counted(count_with(&c->timers, c->verdict), "timer").text,
-            counted(count_with(&c->kernels, c->verdict), "kernel").text);
+        print_finding(book, c);
     }
     if (c->verdict != SAME)
         return;
@@ -147,8 +165,9 @@ static void print_conclusion(const logbook *book, const comparison *c) {
 }
 
 static void print_comparison(const logbook *book, const comparison *c) {
-    say(BOLD, "%s against %s, on the %s that all have", counted(c->plans[OLD].runs, "old run").text,
-        counted(c->plans[NEW].runs, "new run").text, counted(c->kernels.count, "kernel").text);
+    say(BOLD, "%s against %s; %s compared", counted(c->plans[OLD].runs, "old run").text,
+        counted(c->plans[NEW].runs, "new run").text,
+        counted(c->kernels.count, "named kernel").text);
     if (c->wholes.count)
         print_timers(book, c);
     /* Among many kernels, the largest changes are mostly noise. Where that can be told, hide it. */

@@ -125,10 +125,6 @@ void free_options(options *chosen) {
     free(chosen->tables.at);
 }
 
-size_t rows_to_print(const options *chosen, size_t count, size_t usual) {
-    return at_most(count, chosen->top ? chosen->top : chosen->json ? count : usual);
-}
-
 bool matches(const pattern_list *patterns, const char *name) {
     for (size_t i = 0; i < patterns->count; i++)
         if (!strcmp(patterns->at[i], name) || !fnmatch(patterns->at[i], name, 0))

@@ -34,7 +34,9 @@ void free_options(options *chosen);
 _Noreturn void print_help(const command *which);
 
 /* How many of `count` ranked rows to print. JSON has them all, unless --top is given. */
-size_t rows_to_print(const options *chosen, size_t count, size_t usual);
+static inline size_t rows_to_print(const options *chosen, size_t count, size_t usual) {
+    return at_most(count, chosen->top ? chosen->top : chosen->json ? count : usual);
+}
 
 /* Whether a name is one of the patterns, or matches one as a glob. */
 bool matches(const pattern_list *patterns, const char *name);

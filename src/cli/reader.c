@@ -58,16 +58,18 @@ static const char *after_blanks(const char *at, const char *end) {
 /* In what is left of a torn record, `{"v":7}` may be a counter, so that alone is no version. */
 static void take_object(reader *r, json_object *object, bool after_damage) {
     json_object *v = json_object_object_get(object, "v");
-    int64_t version = json_object_is_type(v, json_type_int) ? json_object_get_int64(v) : 0;
+    bool is_number =
+        json_object_is_type(v, json_type_int) || json_object_is_type(v, json_type_double);
+    uint64_t version = is_number ? rounded(json_object_get_double(v)) : 0;
     if (version > LOG_VERSION && (!after_damage || json_object_object_get(object, "pid"))) {
-        r->failure = formatted("%s:%" PRIu64 ": this record is of log version %" PRId64
+        r->failure = formatted("%s:%" PRIu64 ": this record is of log version %" PRIu64
                                ", and tickslot " TKS_VERSION
                                " reads only up to version %d; use a newer tickslot",
                                r->name, r->line, version, LOG_VERSION);
         return;
     }
-    const char *problem =
-        version == LOG_VERSION ? add_record(r->book, object, r->side) : "not a record";
+    const char *problem = version == LOG_VERSION ? add_record(r->book, object, r->side)
+                                                 : "\"v\" is missing, or not a number from 1 up";
     if (problem)
         skip(r, problem);
     else
@@ -100,7 +102,9 @@ static const char *mistaken_for_a_log(const char *at, const char *end) {
         return "is in UTF-16; use: iconv -f UTF-16 -t UTF-8 FILE | tickslot COMMAND -";
     at = after_blanks(at, end);
     if (find(at, end, "\"wall_ns\"") < end)
-        return NULL;
+        return starts_with(at, end, "[") && starts_with(after_blanks(at + 1, end), end, "{")
+                   ? "is a JSON array; use: jq -c '.[]' FILE | tickslot COMMAND -"
+                   : NULL;
     bool is_json = starts_with(at, end, "[") || starts_with(at, end, "{");
     if (is_json && (find(at, end, "\"ph\"") < end || find(at, end, "\"traceEvents\"") < end))
         return "is a trace, not a log: open it in a trace viewer, and set TICKSLOT_LOG for a log";

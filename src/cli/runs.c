@@ -54,8 +54,7 @@ static void infer_runs(const logbook *book, job *jobs, run_plan *plan) {
         kinds[jobs[i].kind].repeats++;
         kinds[jobs[i].kind].named = jobs[i].named;
     }
-    plan->any_unnamed = numbers.keys.count;
-    size_t runs = plan->any_unnamed ? usual_repeats(kinds, numbers.keys.count) : 0;
+    size_t runs = numbers.keys.count ? usual_repeats(kinds, numbers.keys.count) : 0;
     for (size_t i = 0; runs && i < book->processes.count; i++) {
         if (jobs[i].kind == NONE)
             continue;

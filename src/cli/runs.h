@@ -6,9 +6,9 @@
 
 typedef struct run_plan {
     size_t runs;
-    size_t *run_of;   /* by process; NONE for the other side's, and for those left out */
-    size_t left_out;  /* processes that are in no whole run */
-    bool any_unnamed; /* some process had no `run` */
+    size_t *run_of;  /* by process; NONE for the other side's, and for those left out */
+    size_t left_out; /* processes that are in no whole run */
+
 } run_plan;
 
 /* The caller frees run_of. */

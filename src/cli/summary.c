@@ -103,6 +103,7 @@ void write_summary(json_writer *out, const summary *s) {
     write_uint(out, "unfinished", s->unfinished);
     write_uint(out, "records", s->sum.records);
     write_uint(out, "processes", s->processes);
+    write_uint(out, "runs", s->runs);
     write_uint(out, "wall_ns", s->sum.wall_ns);
     write_uint(out, "unaccounted_ns", unaccounted_ns(&s->sum));
     write_uint(out, "unnamed_ns", s->unnamed_ns);

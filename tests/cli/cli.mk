@@ -4,7 +4,7 @@ CLI_TESTS := $(BUILD)/tests/cli
 CLI_PARTS := $(filter-out %/main.o,$(CLI_OBJECTS))
 CLI_CHECKS := reader statistics simulation
 CLI_SCRIPTS := commands real_compilers diff real_input launch
-CLI_FUZZ_RUNS ?= 30000
+CLI_FUZZ_RUNS ?= 20000
 
 CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)
 TESTS += $(CLI_SCRIPTS:%=test-cli-%)

@@ -1,5 +1,6 @@
 #!/bin/sh
 # What diff takes for a run, what it compares, and what it concludes. simulation.c has its error rates.
+# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 # runs COUNT FACTOR [AWK]: named runs of five kernels, with B slowed by FACTOR. AWK ends each run.
@@ -21,7 +22,7 @@ the_exit_status_gives_the_verdict() {
     is 'rows.*.verdict' 'regression same'
     near rows.0.change 0.25 0.35
     exits 1 diff old new
-    has out '^Regression in '
+    has out '^Regression in: b($|;)'
     exits 0 diff --json new old
     is 'rows.*.verdict' 'improvement same'
     exits 0 diff --json old old

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Fuzzes the reader and the commands for RUNS inputs. An input that fails is left beside the fuzzer.
+# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 no_input_crashes_leaks_or_hangs() {
@@ -9,9 +10,9 @@ no_input_crashes_leaks_or_hangs() {
     }' | sed 's/"N"/"SIZE"/; s/"label":"[a-z]*","calls":1,//g' >runs
     mkdir corpus
     for options in @ I n 9 L; do
-        { printf %s $options && sed -n '3,4p;9p' "$fixture"; } >"corpus/nested$options"
-        { printf %s $options && tail -n 6 "$fixture"; } >"corpus/end$options"
-        { printf %s $options && cat runs && printf '\f' && sed 's/_ns":/&1/g' runs; } >"corpus/runs$options"
+        { printf %s "$options" && sed -n '3,4p;9p' "$fixture"; } >"corpus/nested$options"
+        { printf %s "$options" && tail -n 6 "$fixture"; } >"corpus/end$options"
+        { printf %s "$options" && cat runs && printf '\f' && sed 's/_ns":/&1/g' runs; } >"corpus/runs$options"
     done
     grep -o '"[a-z_]*":' "$fixture" | sort -u | sed 's/"/\\"/g; s/.*/"&"/' >words
     printf '"%s"\n' 9223372036854775807 1e308 -1 null '\\u0000' '{\"v\":' >>words

@@ -1,5 +1,6 @@
 #!/bin/sh
 # record and ab, which run other programs.
+# shellcheck disable=SC2317 # `check` calls the functions
 # shellcheck disable=SC2016 # the commands are for another shell
 . tests/cli/common.sh
 
@@ -39,7 +40,7 @@ record_leaves_the_command_its_options_and_streams() {
 record_says_why_nothing_was_logged() {
     run record -- true
     has err MEASURE_COMPILATION_TIME
-    TICKSLOT_OFF=1 run record -- sh -c :
+    TICKSLOT_OFF=1 run record -- subject plain
     has err 'TICKSLOT_OFF is set'
 }
 

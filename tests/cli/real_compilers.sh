@@ -1,5 +1,6 @@
 #!/bin/sh
 # What real compilers do that leads a plain reading of the log to a wrong answer.
+# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 # RARE has a fixed cost, so over all kernels it looks the flattest; in the largest it is most of all.
@@ -107,7 +108,7 @@ a_driver_is_known_by_its_childrens_time_or_by_their_parent() {
     made_up 'pass("WAIT", 50); kernel("a.c", 1, 0, key("children_ns", 9)); pass("PARSE", 40); kernel("f", 2)' >waited
     made_up 'pass("WAIT", 50); kernel("a.c", 1); pass("PARSE", 40); kernel("f", 2, 0, key("ppid", 1))' >named
     for log in waited named; do
-        run report --json $log
+        run report --json "$log"
         is 'rows.*.timer' PARSE
     done
 }

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Logs as they come: damaged, saved by other tools, mistaken, oddly named, and from format 1.
+# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 reads_as_the_clean_log() {
@@ -14,9 +15,9 @@ line_endings_marks_and_blank_lines_change_nothing() {
     tr -d '\n' <log >joined
     sed "s/^/$(printf '\357\273\277')/" log >marked
     sed 's/,"pid"/,"later":{"deep":[1.5,null]}&/; s/"calls"/"more":true,&/g' log >extended
-    sed 's/":/": /g; s/"wall_ns": \([0-9]*\)000/"wall_ns": \1e3/' log >rewritten
+    sed 's/"v":1/&.0/; s/":/": /g; s/"wall_ns": \([0-9]*\)000/"wall_ns": \1e3/' log >rewritten
     for file in windows joined marked extended rewritten; do
-        reads_as_the_clean_log $file
+        reads_as_the_clean_log "$file"
         lacks err .
     done
 }
@@ -50,8 +51,9 @@ what_is_no_log_gets_its_cause() {
     gzip <log >zipped
     iconv -f UTF-8 -t UTF-16 log >wide
     echo 'int main() {}' >source
+    sed '1s/^/[/; 1s/$/,/; 2s/$/]/' log >array
     for case in 'empty:is empty' 'newer:2: .* version 2.*newer tickslot' 'trace:is a trace' \
-        'llvm:is a trace' 'zipped:zcat' 'wide:UTF-16' 'source:no whole record'; do
+        'llvm:is a trace' 'zipped:zcat' 'wide:UTF-16' 'array:JSON array' 'source:no whole record'; do
         exits 2 report "${case%%:*}"
         has err "^tickslot: ${case%%:*}.*${case#*:}"
         lacks out .
@@ -77,7 +79,7 @@ a_line_may_be_as_long_as_the_limit() {
 }
 
 sums_stop_rather_than_wrap() {
-    for pid in 1 2 3; do echo '{"v":1,"kernel":"k","pid":'$pid',"wall_ns":9000000000000000000}'; done >log
+    for pid in 1 2 3; do echo '{"v":1,"kernel":"k","pid":'"$pid"',"wall_ns":9000000000000000000}'; done >log
     run report --json log
     is tables.0.wall_ns 9223372036854775807
 }

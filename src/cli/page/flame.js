@@ -1,6 +1,6 @@
 // A flame graph, root at the top. A node is {label, total, self, calls, parent, children}.
 
-const ROW_HEIGHT = 24;
+const ROW_HEIGHT = 24, CHARACTER_WIDTH = 7;
 
 // The same label has the same colour in every graph.
 function colourOf(node) {
@@ -12,10 +12,12 @@ function colourOf(node) {
 
 function drawFlame(container, root, focus = root) {
     container.replaceChildren();
+    const pixels = container.clientWidth;
     let rows = 0;
     const addBar = (node, row, left, width) => {
         const share = percent(node.total, root.total);
-        const bar = addElement(container, "button", width > 0.025 ? `${node.label}  ${share}%` : "");
+        const room = width * pixels / CHARACTER_WIDTH, inFull = `${node.label}  ${share}%`;
+        const bar = addElement(container, "button", room > inFull.length ? inFull : room > 4 ? node.label : "");
         bar.title = `${visible(node.label)}\ntotal ${duration(node.total)} (${share}%)` +
             (node.calls ? `\nself ${duration(node.self)}\n${counted(node.calls, "call")}` : "");
         Object.assign(bar.style, {top: `${row * ROW_HEIGHT}px`, left: `${100 * left}%`,

@@ -197,6 +197,7 @@ function chooseSection(section) {
     chosen.section = section;
     byId("summary").textContent = `${duration(section.wall_ns)} summed over ` +
         `${counted(section.kernels, "kernel")} in ${counted(section.processes, "process", "processes")}` +
+        (section.runs > 1 ? ` and ${counted(section.runs, "run")}` : "") +
         (section.unfinished ? `, ${grouped(section.unfinished)} unfinished` : "") +
         (section.apart ? ". These spawned others, so their time may hold their children's." : "");
     byId("counts").textContent = countsAsText(section);
@@ -223,4 +224,6 @@ addEventListener("resize", drawPlot);
 matchMedia("(prefers-color-scheme: dark)").onchange = drawPlot;
 
 document.querySelector("main").hidden = false;
-chooseSection(data.sections[0]);
+const longest = data.sections.reduce((a, b) => !b.apart && b.wall_ns > a.wall_ns ? b : a);
+byId("section").value = data.sections.indexOf(longest);
+chooseSection(longest);
