@@ -89,7 +89,7 @@ bool tks_sink_open(tks_sink *sink, bool append) {
 
 void tks_sink_close(tks_sink *sink) {
     bool was_open = sink->open;
-    sink->open = sink->stopped = sink->complained = false;
+    sink->open = false;
     if (was_open)
         tks_os_close(&sink->file);
 }

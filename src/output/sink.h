@@ -21,7 +21,7 @@ void tks_warn(const char *what, const char *subject, const char *cause);
 char *tks_sink_path(const char *path);
 
 /* These need the lock. */
-void tks_sink_close(tks_sink *sink); /* and forget its trouble */
+void tks_sink_close(tks_sink *sink);
 bool tks_sink_open(tks_sink *sink, bool append);
 void tks_sink_complain(tks_sink *sink, const char *file_in_folder, const char *cause);
 bool tks_sink_check(tks_sink *sink, const char *file_in_folder, int error);

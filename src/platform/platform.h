@@ -22,18 +22,18 @@
 
 /* ---- The compiler ---- */
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define TKS_HOT static inline __attribute__((always_inline))
 #define TKS_APART __attribute__((noinline))
 #define TKS_RARELY(condition) __builtin_expect(!!(condition), 0)
-#define TKS_INTERNAL __attribute__((visibility("hidden")))
 #else
 #define TKS_HOT static inline
 #define TKS_APART
 #define TKS_RARELY(condition) (condition)
 #endif
-#if defined(_WIN32) || !defined(__GNUC__)
-#undef TKS_INTERNAL
+#if defined(__GNUC__) && !defined(_WIN32)
+#define TKS_INTERNAL __attribute__((visibility("hidden")))
+#else
 #define TKS_INTERNAL
 #endif
 

@@ -84,13 +84,14 @@ static void end_thread(tks_thread *thread) {
         tks_pause(thread->recorders);
     }
     tks_report *reports = NULL;
+    for (tks_recorder *recorder = thread->recorders; recorder; recorder = recorder->next) {
+        tks_lock(&recorder->lock); /* alone, since a write to the trace may block */
+        close_recorder(recorder, &reports);
+        tks_unlock(&recorder->lock);
+    }
     tks_lock(&tks_process.lock);
     for (tks_recorder *recorder = thread->recorders; recorder; recorder = recorder->next) {
-        tks_totals *ended = &recorder->names->ended_threads;
-        tks_lock(&recorder->lock);
-        close_recorder(recorder, &reports);
-        tks_add_recorder(ended, recorder, false);
-        tks_unlock(&recorder->lock);
+        tks_add_recorder(&recorder->names->ended_threads, recorder, false);
         for (tks_node *node = &recorder->totals.tree.root; node; node = node->next)
             if (node->twin)
                 node->twin->sum.running = 0;
@@ -163,9 +164,15 @@ void tks_at_exit(void) {
     if (tks_wants(TKS_WANT_REPORT))
         close_other_threads();
     print_summary_once();
-    if (lock_by(&tks_settings.trace.sink.lock, in_a_second())) {
-        tks_trace_finish(&tks_settings.trace);
-        tks_unlock(&tks_settings.trace.sink.lock);
+    /* A plugin that holds the library may be loaded and unloaded many times. */
+    uint64_t deadline = in_a_second();
+    for (tks_sink *const *sink = tks_sinks; *sink; sink++) {
+        if (!lock_by(&(*sink)->lock, deadline))
+            continue;
+        if (*sink == &tks_settings.trace.sink)
+            tks_trace_finish(&tks_settings.trace);
+        tks_sink_close(*sink);
+        tks_unlock(&(*sink)->lock);
     }
 }
 

@@ -70,6 +70,7 @@ typedef struct tks_process_state {
 } tks_process_state;
 
 extern TKS_INTERNAL tks_settings_state tks_settings;
+extern TKS_INTERNAL tks_sink *const tks_sinks[]; /* those of the settings, then a null */
 extern TKS_INTERNAL tks_process_state tks_process;
 
 /* The public structs must suit C99 and C++, so their shared words are not declared atomic. */

@@ -51,6 +51,7 @@ static const char *set_sink(tks_sink *sink, unsigned bit, const char *value) {
         tks_trace_finish(&tks_settings.trace);
     tks_lock(&tks_settings.lock);
     tks_sink_close(sink);
+    sink->stopped = sink->complained = false;
     tks_free(sink->path);
     sink->path = path;
     want(bit, path ? bit : 0);
@@ -266,17 +267,15 @@ const tks_identity *tks_get_identity(void) {
     return &tks_settings.identity;
 }
 
-static tks_sink *const sinks[] = {&tks_settings.log, &tks_settings.output, &tks_settings.igc,
-                                  &tks_settings.trace.sink, NULL};
+tks_sink *const tks_sinks[] = {&tks_settings.log, &tks_settings.output, &tks_settings.igc,
+                               &tks_settings.trace.sink, NULL};
 
 /* The child opens its own files: a path may hold %p, and a file lock goes with the open file. A
  * stream of trace events cannot be shared, so that stays with the parent. */
 void tks_restart_sinks_in_child(void) {
     bool streaming = tks_settings.trace.sink.open && !tks_settings.trace.sink.file.regular;
-    for (tks_sink *const *sink = sinks; *sink; sink++) {
-        bool complained = (*sink)->complained;
+    for (tks_sink *const *sink = tks_sinks; *sink; sink++) {
         tks_sink_close(*sink);
-        (*sink)->complained = complained;
         tks_unlock(&(*sink)->lock);
     }
     tks_settings.trace.sink.stopped = streaming;
@@ -285,7 +284,7 @@ void tks_restart_sinks_in_child(void) {
 }
 
 void tks_free_settings(void) {
-    for (tks_sink *const *sink = sinks; *sink; sink++)
+    for (tks_sink *const *sink = tks_sinks; *sink; sink++)
         set_sink(*sink, 0, "");
     set_run("");
     set_focus("");

@@ -58,9 +58,9 @@ static tks_recorder *allocate_recorder(tks_names *names) {
     recorder->frames = tks_alloc(FIRST_FRAMES * sizeof *recorder->frames);
     recorder->kernels = tks_alloc(sizeof *recorder->kernels);
     /* This fault's node cannot wait until it is needed. */
-    tks_node *no_memory = tks_cell_for(recorder, NULL, &names->faults[TKS_FAULT_MEMORY]);
+    tks_node *memory_fault = tks_cell_for(recorder, NULL, &names->faults[TKS_FAULT_MEMORY]);
     if (!recorder->slots || !recorder->counters || !recorder->frames || !recorder->kernels ||
-        !no_memory) {
+        !memory_fault) {
         free_recorder(recorder);
         return NULL;
     }

@@ -1,6 +1,8 @@
 # What CI asks beyond the tests themselves: sanitizers, coverage and lint.
 
 CI_TESTS += test-asan test-tsan test-coverage
+# The suites whose programs are all built with CFLAGS.
+OWN_CODE_TESTS = $(CHECK_TESTS) $(CLI_SCRIPTS:%=test-cli-%)
 
 # $(call rebuilt,NAME,FLAGS) is a make whose objects and results stand apart.
 rebuilt = $(MAKE) -s -k BUILD=$(BUILD)/$(1) RESULTS=$(RESULTS) VARIANT=-$(1) CFLAGS='-g $(2)' \
@@ -8,7 +10,7 @@ rebuilt = $(MAKE) -s -k BUILD=$(BUILD)/$(1) RESULTS=$(RESULTS) VARIANT=-$(1) CFL
 
 test-asan: deps ## the Check suites under AddressSanitizer and UndefinedBehaviorSanitizer
 	@+$(call rebuilt,asan,-O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all) \
-	    $(CHECK_TESTS)
+	    $(OWN_CODE_TESTS)
 
 # The sanitizer would sleep for a second at each exit, and cannot start under the widest address
 # randomisation.
@@ -16,9 +18,11 @@ test-tsan: deps ## the runtime's tests under ThreadSanitizer
 	@+TSAN_OPTIONS='atexit_sleep_ms=0 halt_on_error=1' $$(setarch -R true && echo setarch -R) \
 	    $(call rebuilt,tsan,-O1 -fsanitize=thread) test-runtime test-hosts
 
+# A plugin that counts coverage cannot be unloaded, so test-hosts stays out.
 test-coverage: deps ## branch coverage of src/
 	@$(call need,gcovr)
 	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || :
-	@+$(call rebuilt,coverage,-O0 --coverage -fprofile-update=atomic) RESULTS=$(abspath $(BUILD))/coverage/results $(CHECK_TESTS) $(COVERAGE_TESTS)
+	@+$(call rebuilt,coverage,-O0 --coverage -fprofile-update=atomic) \
+	    RESULTS=$(abspath $(BUILD))/coverage/results $(filter-out test-hosts,$(OWN_CODE_TESTS))
 	@$(call suite,coverage,sh tests/checks/coverage.sh $(BUILD)/coverage)
 	@grep '%' $(RESULTS)/coverage.out

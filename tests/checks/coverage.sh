@@ -3,10 +3,15 @@
 build=$1
 failed=0
 
+# gcov works some counts out from others, and gets -1 where a thread was in a function at exit.
+gcovr --root . --filter src/ --gcov-ignore-parse-errors --json "$build/counts.json" "$build" \
+    2>"$build/gcovr.errors" || cat "$build/gcovr.errors"
+
 # report NAME FILTER
 report() {
-    gcovr --root . --filter "$2" --branches --print-summary --fail-under-branch 95 \
-        --output "$build/$1.txt" "$build" >"$build/$1.summary" || failed=$((failed + 1))
+    gcovr --root . --add-tracefile "$build/counts.json" --filter "$2" --branches --print-summary \
+        --fail-under-branch 95 --output "$build/$1.txt" >"$build/$1.summary" ||
+        failed=$((failed + 1))
     sed -n "s/^branches:/branch coverage of the $1:/p" "$build/$1.summary"
 }
 

@@ -56,8 +56,10 @@ a_plugins_figures_and_names_outlive_it() {
     write_lists
     plugin first "$@"
     compile "$CC" "$here/unloading.c" -ldl -o host
-    TICKSLOT_PRINT=process TICKSLOT_TRACE=trace ./host ./libfirst.so 3 2>summary
-    same "$(grep -c '"kernel":"first".*"label":"First work".*"label":"section"' log)" 3
+    # A plugin with a copy of the library frees that copy's memory only if it calls tks_release.
+    [ "$*" != "$static" ] || export ASAN_OPTIONS=detect_leaks=0
+    TICKSLOT_PRINT=process TICKSLOT_TRACE=trace prlimit --nofile=24 ./host ./libfirst.so 30 2>summary
+    same "$(grep -c '"kernel":"first".*"label":"First work".*"label":"section"' log)" 30
     has summary ' First work'
     has trace '"name":"section"'
 }
@@ -88,6 +90,7 @@ for library in "$static" "$shared"; do
         check $test $library
     done
 done
+check a_plugins_figures_and_names_outlive_it -DRELEASE_AT_UNLOAD "$static"
 check two_static_libraries_each_keep_their_table
 check exceptions_leave_scopes_and_hooks_with_no_fault
 finish

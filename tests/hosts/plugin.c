@@ -4,6 +4,12 @@
 #define TKS_LIST "timers.def"
 #include <tickslot/table.h>
 
+#ifdef RELEASE_AT_UNLOAD
+__attribute__((destructor)) static void release(void) {
+    tks_release();
+}
+#endif
+
 void PLUGIN(void) {
     TIME_KERNEL(__func__);
     TIME_SCOPE(WORK);

@@ -148,6 +148,17 @@ TEST(next_makes_siblings) {
     SAME(tree(), "A=2/2 B=2/4 C=2/8");
 }
 
+TEST(next_may_name_no_timer_or_a_wild_one) {
+    TIME_SCOPE(A);
+    tick(1);
+    tks_next(TKS_TABLE, NUM_TIMERS);
+    tick(2);
+    tks_next(TKS_TABLE, -1);
+    TIME_NEXT(B);
+    tick(4);
+    SAME(flat(), "7: A 1/1/1 B 1/4/4 id=1");
+}
+
 TEST(next_with_no_scope_on_top_is_a_fault) {
     TIME_NEXT(B);
     startTimer(TIMER_A);
@@ -381,6 +392,22 @@ TEST_EACH(a_clock_that_steps_back_gives_zero_and_a_fault, 2) {
     SAME(flat(), format("0: A %d/0/0 clock=1", 1 + each));
     SPEND(B, 3);
     EQUAL(getTimerTicks(TIMER_B), 3);
+}
+
+TEST(a_step_back_is_found_by_every_call) {
+    for (int step = 0; step >= -1; step--) {
+        TIME_SCOPE(T);
+        tick(step);
+        TIME_SCOPE(A);
+        tick(step);
+        TIME_NEXT(B);
+        tick(step);
+        startTimer(TIMER_C);
+        tick(step);
+        stopTimer(TIMER_C);
+        tick(5);
+    }
+    SAME(flat(), "10: A 2/0/0 B 2/10/10 C 2/0/0 T 2/10/0 clock=4");
 }
 
 TEST(thirty_days_at_three_gigahertz_are_exact) {

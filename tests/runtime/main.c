@@ -14,7 +14,7 @@ void add_test(const char *file, const TTest *test, int count) {
         group_file = file;
         group = tcase_create(strrchr(file, '/') + 1);
         tcase_add_checked_fixture(group, set_up, tear_down);
-        tcase_set_timeout(group, 600); /* only to end a hang */
+        tcase_set_timeout(group, 300); /* only to end a hang */
         suite_add_tcase(suite, group);
     }
     tcase_add_loop_test(group, test, 0, count);

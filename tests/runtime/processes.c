@@ -2,6 +2,7 @@
 #include "spans.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -224,6 +225,71 @@ TEST(after_a_kill_every_finished_kernel_is_in_both_files) {
     SAME(spans_of("trace"), "@one{ Alpha{ +1 } } @two{ Alpha{ +1 } }");
 }
 
+static void *fill_the_pipe(void *unused) {
+    compile("blocked", 100000);
+    return unused;
+}
+
+/* The thread holds its own figures' lock while it waits for a reader that never reads. */
+TEST(a_stuck_thread_holds_up_neither_the_summary_nor_the_exit) {
+    write_to_files();
+    catch_errors();
+    int ends[2];
+    ck_assert(!pipe(ends));
+    IN_CHILD {
+        done = 1;
+        on_a_thread(park_in_a_kernel, NULL);
+        tks_set("TICKSLOT_TRACE", format("/dev/fd/%d", ends[1]));
+        pthread_t thread;
+        pthread_create(&thread, NULL, fill_the_pipe, NULL);
+        pthread_detach(thread);
+        while (poll(&(struct pollfd){.fd = ends[1], .events = POLLOUT}, 1, 0))
+            usleep(1000);
+        dumpProcessTimers();
+        exit(0);
+    }
+    EQUAL(wait_for_child(), 0);
+    HAS(read_file("tables"), "Left out: 1 thread that could not be read in time\n");
+    HAS(read_file("tables"), "Beta");
+    HAS(errors(), "a thread was stuck when the process ended");
+}
+
+TEST(a_trace_down_a_pipe_stays_with_the_parent) {
+    int ends[2];
+    ck_assert(!pipe(ends));
+    tks_set("TICKSLOT_TRACE", format("/dev/fd/%d", ends[1]));
+    compile("parent", 1);
+    IN_CHILD {
+        compile("child", 1);
+        exit(0);
+    }
+    EQUAL(wait_for_child(), 0);
+    for (int i = 0; i < 3; i++)
+        compile("parent", 1);
+    tks_release();
+    char bytes[8192] = "";
+    ck_assert(read(ends[0], bytes, sizeof bytes - 1) > 0);
+    write_file("trace", bytes);
+    EQUAL(count_of(spans_of("trace"), "@"), 4);
+    LACKS(bytes, "child");
+}
+
+TEST(a_release_records_threads_that_live_on) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, park_in_a_kernel, NULL);
+    while (!ready)
+        sched_yield();
+    catch_errors();
+    tks_set_clock(read_now, 5);
+    HAS(errors(), "before the first timer");
+    tick(3);
+    HAS(finished(), "parked (unfinished) 3: B 1/3/3");
+    SPEND(A, 0);
+    done = 1;
+    pthread_join(thread, NULL);
+    EQUAL(getTimerHits(TIMER_A), 1);
+}
+
 /* ---- Files that cannot be written ---- */
 
 static const char *const file_settings[] = {"TICKSLOT_LOG", "TICKSLOT_TRACE", "TICKSLOT_OUTPUT"};
@@ -270,6 +336,15 @@ TEST(a_limit_on_file_size_raises_no_signal_and_leaves_a_whole_trace) {
     ck_assert(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){200000, 200000}));
     goes_on_with_one_line("TICKSLOT_TRACE", "trace", strerror(EFBIG));
     json_object_put(read_trace("trace"));
+}
+
+TEST(a_signal_that_the_host_has_pending_stays_pending) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    ck_assert(!pthread_sigmask(SIG_BLOCK, &signals, NULL) && !raise(SIGPIPE));
+    a_pipe_with_no_reader_gets_one_line_body(0);
+    ck_assert(!sigpending(&signals) && sigismember(&signals, SIGPIPE));
 }
 
 TEST(a_log_does_not_take_the_place_of_a_closed_stream) {

@@ -36,7 +36,7 @@ CHECK_TESTS += test-runtime test-hot-path
 unexport $(filter TICKSLOT_%,$(if $(filter test%,$(MAKECMDGOALS)),$(.VARIABLES)))
 
 test-runtime: $(RUNTIME_TEST_DIR)/all $(RUNTIME_TEST_DIR)/$(COMMA_LOCALE)
-	@$(call suite,runtime,env -C $(<D) LOCPATH=$(abspath $(<D)) ./all)
+	@$(call suite,runtime,env -C $(<D) ./all)
 
 test-hot-path: $(RUNTIME_TEST_DIR)/hot-path
 	@$(call suite,hot-path,env -C $(<D) ./hot-path)

@@ -65,12 +65,17 @@ TEST(a_relative_path_survives_a_change_of_folder) {
     HAS(read_file("log"), "\"k\"");
 }
 
-static const char *const bad_values[][2] = {
-    {"TICKSLOT_PRINT", "kernel"},    {"TICKSLOT_PRINT", "kernels,\x1B"},
-    {"TICKSLOT_CLOCK", "tsc"},       {"TICKSLOT_OFF", "yes"},
-    {"TICKSLOT_FOCUS", "20:10"},     {"TICKSLOT_FOCUS", "a,-"},
-    {"TICKSLOT_TRACE_LIMIT", "0"},   {"TICKSLOT_TRACE_LIMIT", "1T"},
-    {"TICKSLOT_TRACE_LIMIT", "5MB"}, {"TICKSLOT_TRACE_LIMIT", "99999999999999999999999"}};
+static const char *const bad_values[][2] = {{"TICKSLOT_PRINT", "kernel"},
+                                            {"TICKSLOT_PRINT", "kernels,\x1B"},
+                                            {"TICKSLOT_CLOCK", "tsc"},
+                                            {"TICKSLOT_OFF", "yes"},
+                                            {"TICKSLOT_FOCUS", "20:10"},
+                                            {"TICKSLOT_FOCUS", "a,-"},
+                                            {"TICKSLOT_TRACE_LIMIT", "0"},
+                                            {"TICKSLOT_TRACE_LIMIT", "1T"},
+                                            {"TICKSLOT_TRACE_LIMIT", "M"},
+                                            {"TICKSLOT_TRACE_LIMIT", "5MB"},
+                                            {"TICKSLOT_TRACE_LIMIT", "99999999999999999999999"}};
 
 TEST_EACH(a_bad_value_gets_one_line_that_names_it, COUNT_OF(bad_values)) {
     const char *name = bad_values[each][0], *value = bad_values[each][1];
@@ -110,11 +115,12 @@ TEST(the_clock_cannot_change_after_the_first_timer) {
 
 static const char *const kernels[] = {"blur_h", "blur_v", "main", "7", "x\xC3\xA9y", "a[0]"};
 static const char *const focuses[][2] = {
-    {"blur*", "12"}, {"*_v, main ", "23"}, {"-main", "12456"},  {"blur*,-*h", "2"},
-    {"2:4", "234"},  {"5:", "56"},         {":2,6", "126"},     {"7", "4"},
-    {"-2:5", "16"},  {"x?y", "5"},         {"blur_[g-i]", "1"}, {"blur_[!h]", "2"},
-    {"a[[]0]", "6"}, {"a[", ""},           {"*a*n", "3"},       {"*", "123456"},
-    {"blur", ""},    {"main*", "3"},       {"blur_[vw]", "2"}};
+    {"blur*", "12"},   {"*_v, main ", "23"}, {"-main", "12456"},  {"blur*,-*h", "2"},
+    {"2:4", "234"},    {"5:", "56"},         {":2,6", "126"},     {"7", "4"},
+    {"-2:5", "16"},    {"x?y", "5"},         {"blur_[g-i]", "1"}, {"blur_[!h]", "2"},
+    {"a[[]0]", "6"},   {"a[", ""},           {"*a*n", "3"},       {"*", "123456"},
+    {"blur", ""},      {"main*", "3"},       {"blur_[vw]", "2"},  {"blur_[a-c-]", ""},
+    {"3x,1:2x,?", "4"}};
 
 TEST_EACH(the_focus_chooses_what_is_printed_but_not_what_is_recorded, COUNT_OF(focuses)) {
     tks_set("TICKSLOT_PRINT", "kernels");

@@ -84,6 +84,11 @@ TEST(units_change_without_a_row_of_a_thousand) {
     }
 }
 
+TEST(a_malformed_character_is_shown_byte_by_byte) {
+    dumpAllTimers("\x80\xF5\xF4\x90\x80\x80\xE2\x81\xA6\xE2\x81\xAA\x7F\xEE\x80\x80", true);
+    HAS(printed(), "kernel \\x80\\xF5\\xF4\\x90\\x80\\x80\\u2066\xE2\x81\xAA\\x7F\xEE\x80\x80:");
+}
+
 TEST(a_very_deep_tree_stays_narrow) {
     for (int i = 0; i < 40; i++)
         startTimer(createNewTimer(format("t%d", i)));
@@ -192,6 +197,7 @@ static const char *all_output(void) {
 
 TEST(a_locale_with_decimal_commas_changes_no_byte) {
     const char *plain = all_output();
+    setenv("LOCPATH", "..", 1); /* the build puts it beside this program */
     ck_assert(setlocale(LC_ALL, COMMA_LOCALE));
     SAME(format("%.1f", 0.5), "0,5");
     ck_assert(!strcmp(all_output(), plain));

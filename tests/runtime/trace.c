@@ -245,6 +245,28 @@ TEST_EACH(a_file_that_is_no_trace_is_left_alone, 2) {
     EQUAL(count_of(errors(), "something other than a trace"), 1);
 }
 
+TEST(a_long_torn_event_is_dropped_whole) {
+    start_tracing();
+    compile("first", 1);
+    tks_release();
+    const char *whole = read_file("trace");
+    write_file("trace",
+               format("%.*s,\n{\"name\":\"%s", (int)strlen(whole) - 3, whole, repeat('n', 10000)));
+    use_test_clock();
+    start_tracing();
+    compile("second", 1);
+    SAME(traced(), "@first{ Alpha{ +1 } } | @second{ Alpha{ +1 } }");
+}
+
+TEST(a_file_that_is_emptied_in_mid_run_starts_again) {
+    start_tracing();
+    TIME_SCOPE(T);
+    compile("first", 1);
+    write_file("trace", "");
+    compile("second", 1);
+    SAME(traced(), "Whole{ @second{ Alpha{ +1 } } }");
+}
+
 TEST(a_trace_can_go_down_a_pipe) {
     ck_assert(!mkfifo("pipe", 0666));
     int reader = open("pipe", O_RDONLY | O_NONBLOCK);
