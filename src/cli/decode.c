@@ -216,9 +216,9 @@ static bool pack_times(logbook *book, json_object *object, record *r) {
 static size_t find_process(logbook *book, json_object *object, uint64_t pid, int side) {
     const char *id = name_at(book, object, "process"), *host = name_at(book, object, "host"),
                *run = name_at(book, object, "run");
-    size_t number =
-        number_of(&book->process_numbers, KEY((uintptr_t)id, (uintptr_t)host, (uintptr_t)run, pid,
-                                              (uint64_t)side, id ? 0 : book->logs));
+    size_t number = number_of(&book->process_numbers,
+                              KEY((uintptr_t)id, id ? 0 : (uintptr_t)host, (uintptr_t)run, pid,
+                                  (uint64_t)side, id ? 0 : book->logs));
     if (number == book->processes.count)
         PUSH(book->processes,
              (process){host, name_at(book, object, "program"), run, pid, figure(object, "ppid"),

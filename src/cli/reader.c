@@ -58,9 +58,8 @@ static const char *after_blanks(const char *at, const char *end) {
 /* In what is left of a torn record, `{"v":7}` may be a counter, so that alone is no version. */
 static void take_object(reader *r, json_object *object, bool after_damage) {
     json_object *v = json_object_object_get(object, "v");
-    bool is_number =
-        json_object_is_type(v, json_type_int) || json_object_is_type(v, json_type_double);
-    uint64_t version = is_number ? rounded(json_object_get_double(v)) : 0;
+    double number = json_object_is_type(v, json_type_string) ? 0 : json_object_get_double(v);
+    uint64_t version = isfinite(number) ? rounded(number) : 0;
     if (version > LOG_VERSION && (!after_damage || json_object_object_get(object, "pid"))) {
         r->failure = formatted("%s:%" PRIu64 ": this record is of log version %" PRIu64
                                ", and tickslot " TKS_VERSION
