@@ -12,6 +12,11 @@ void *allocate(size_t count, size_t size) {
     return memory;
 }
 
+void grow_list(void *array_pointer, size_t *capacity, size_t needed, size_t item_size) {
+    if (!tks_grow(array_pointer, capacity, needed, item_size))
+        out_of_memory();
+}
+
 const char *string_of(tks_text *text) {
     const char *string = tks_text_string(text);
     if (text->failed)

@@ -37,11 +37,17 @@ void print_text(tks_text *text);
         type *at;                                                                                  \
         size_t count, capacity;                                                                    \
     }
-#define RESERVE(list, needed)                                                                      \
-    (TKS_RESERVE((list).at, (list).capacity, needed) ? (void)0 : die("out of memory"))
+#define RESERVE(list, needed) reserve(&(list).at, &(list).capacity, needed, sizeof *(list).at)
 #define PUSH(list, ...)                                                                            \
     (RESERVE(list, (list).count + 1), (list).at[(list).count] = (__VA_ARGS__), (void)(list).count++)
 #define SORT(list, compare) tks_sort((list).at, (list).count, sizeof *(list).at, compare)
+
+void grow_list(void *array_pointer, size_t *capacity, size_t needed, size_t item_size);
+
+static inline void reserve(void *array_pointer, size_t *capacity, size_t needed, size_t item_size) {
+    if (needed > *capacity)
+        grow_list(array_pointer, capacity, needed, item_size);
+}
 
 typedef LIST(size_t) index_list;
 typedef LIST(double) series;

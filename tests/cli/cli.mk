@@ -43,7 +43,7 @@ test-cli-page: $(CLI_TEST_TOOLS)
 	@$(call need,chromium fonts-dejavu-core)
 	@command -v npm >/dev/null || $(call need,nodejs npm)
 	@test -d $(CLI_TESTS)/node_modules/playwright-core || \
-	    npm install --silent --no-save --prefix $(CLI_TESTS) playwright-core@1
+	    npm install --silent --no-save --prefix $(CLI_TESTS) playwright-core@1.66.1
 	@$(call suite,cli-page,env BUILD=$(BUILD) sh tests/cli/page.sh)
 
 -include $(wildcard $(CLI_TESTS)/*.d)

@@ -217,6 +217,10 @@ colour_is_only_for_a_terminal() {
     TERM=xterm NO_COLOR=1 script -qec 'tickslot report log' /dev/null >out
     has out Parse
     lacks out "$escape\[[0-9;]*m"
+    TERM=dumb script -qec 'tickslot report log' /dev/null >out
+    lacks out "$escape"
+    refuses script -qec 'tickslot html log' /dev/null >out
+    has out 'needs -o FILE'
     TERM=xterm run report log
     lacks out "$escape"
 }
@@ -226,6 +230,161 @@ without_json_c_make_says_what_it_left_out() {
     has out 'left out the tickslot command'
     has out 'libtickslot\.a'
     lacks out 'src/cli/'
+}
+
+a_report_says_how_its_kernels_came_about() {
+    run report --flat "$ROOT/tests/cli/format-1.log"
+    for line in '^Fault: 1 unmatched \(a stop' '^Outside named kernels: 9.0 us' '^1 kernel unfinished' \
+        '^6 kernels joined' '^6 kernels inside others' '223.5 us +1 +Wait for the child$' ' g in b.c$'; do
+        has out "$line"
+    done
+    run report --timer Fold --top 1 "$ROOT/tests/cli/format-1.log"
+    has out '^  400.0 us  large$'
+    lacks out 'unaccounted|faulty'
+}
+
+show_says_where_a_kernel_stands() {
+    play files
+    play driver 1
+    run show a.c log
+    has out '^Without the 3 kernels inside it'
+    run show main log
+    has out ', inside b.c$'
+    has out '^Joined from 2 records'
+    run show f.c log
+    has out 'may hold a child'
+    run show --roll-up --timer EMIT b.c log
+    has out '^kernel b.c: 1.260 ms'
+    has out 'the whole kernel took 1.685 ms'
+    lacks out Parse
+}
+
+rankings_keep_to_tables_and_say_what_they_leave_out() {
+    play two-tables
+    play driver 1
+    play set-up
+    for command in outliers 'outliers --by SIZE' 'scaling --by SIZE'; do
+        # shellcheck disable=SC2086
+        run $command log
+        has out '^Table library$'
+        has out '^Left out: 1 kernel that may have waited'
+        lacks out 'f\.c'
+    done
+    run scaling --json --by SIZE log
+    is 'tables.*.kernels' '0 22'
+    is tables.0.no_size_ns 100000
+    run outliers --top 2 log
+    has out '^And 20 more'
+}
+
+outliers_blames_rare_passes_and_unaccounted_time() {
+    made_up 'for (n = 1; n <= 30; n++) {
+        pass("A", 1000 * n); if (n == 4) pass("RETRY", 90000); wall += n == 9 ? 50000 : 100
+        kernel("k" n, 1, n)
+    }' >log
+    run outliers --by N log
+    has out '90.0 us +rare +retry +k4$'
+    has out '50.0 us +500x +\(unaccounted\) +k9$'
+    run outliers --json --by N --timer A log
+    is 'rows.*.kernel' ''
+    run scaling --by N log
+    has out 'too few .* unknown +retry$'
+}
+
+outliers_by_size_works_when_all_sizes_are_alike() {
+    made_up 'for (i = 1; i <= 20; i++) { pass("A", jitter(i == 7 ? 9000 : 1000)); kernel("k" i, 1, 50) }' >log
+    run outliers --json --by N log
+    is 'rows.*.kernel' k7
+}
+
+scaling_ranks_only_what_it_can_tell() {
+    made_up 'for (i = 0; i < 8; i++) {
+        n = 10 * 1.3 ^ i
+        pass("WILD", n * n * (i % 2 ? 30 : 1)); pass("ALMOST", n ^ 1.3 * (i % 3 ? 1 : 1.35) * 100)
+        pass("STEADY", 900 * n); kernel("k" i, 1, n)
+    }' >log
+    run scaling --json --by N log
+    is 'rows.*.timer' 'ALMOST STEADY WILD'
+    is 'rows.*.verdict' 'unknown linear unknown'
+    is rows.2.exponent null
+    run scaling --by N --kernel 'k[07]' log
+    has out 'too few kernels'
+}
+
+repeated_and_empty_labels_give_way_to_ids() {
+    made_up 'pass("aB", 3); pass("Ab", 2); pass("C", 1); kernel("k", 1)' | sed 's/"label":"c"/"label":""/' >log
+    run report --json log
+    is 'rows.*.label' 'aB Ab C'
+}
+
+wide_characters_keep_columns_in_line() {
+    made_up 'pass("日本語の", 2); kernel("one", 1); pass("ABCDEF", 1); kernel("two", 1)' >log
+    run outliers log
+    has out '日本語の  one$'
+    has out 'abcdef    two$'
+}
+
+exports_keep_tables_spawners_and_faults_apart() {
+    run export csv --timer PARSE --timer WAIT -o - "$ROOT/tests/cli/format-1.log"
+    has out ',counter:timers:SIZE,counter:timers:BALANCE,fault:timers:unmatched$'
+    has out '^cut,PARSE,Parse,1,40000,40000,timers,,subject,fixture,4382,20,1,0,,,$'
+    has out '^,WAIT,.*,4383,,0,1,,,$'
+    lacks out 'EMIT|unaccounted'
+    run export folded "$ROOT/tests/cli/format-1.log"
+    has out '^\(spawners\);timers;Wait for the child 223471$'
+}
+
+the_page_holds_the_figures_as_json() {
+    play files
+    play unfinished
+    run html --by SIZE log
+    sed -n '/^<script id="data"/,/^<\/script>/p' out | sed '1d; $d' >data
+    mv data out
+    is by 0
+    is 'sections.0.named.name=main.outer' 'a.c b.c'
+    is sections.0.named.unfinished=true.name cut
+}
+
+there_is_help_and_a_version() {
+    run help diff
+    has out '^usage: tickslot diff'
+    run -h
+    has out '^usage: tickslot COMMAND'
+    run --version
+    has out '^tickslot [0-9]+\.[0-9]+\.[0-9]+$'
+}
+
+a_bad_option_is_named() {
+    for case in '-z:no option -z' '--flat:no option --flat' '--top=1x:1x' '--top=99999999999999999999:9999' \
+        '--threshold=-1:percentage' '--threshold=5x:5x' '--threshold=inf:inf'; do
+        exits 2 diff "${case%%:*}" old new
+        has err "${case#*:}"
+    done
+}
+
+an_offer_of_names_is_cut_short() {
+    play set-up
+    exits 2 show shader log
+    has err 'shader12, \.\.\.$'
+    echo '{"v":1,"kernel":null,"pid":1,"wall_ns":5,"faults":{"clock":1}}' >log
+    exits 2 scaling --by clock log
+    has err 'the log has none$'
+    run outliers log
+    has out '^No kernel has a name'
+}
+
+a_size_may_be_named_by_its_label() {
+    play set-up
+    sed 's/"SIZE":"Size"/"SIZE":"Lines of code"/' log >labelled
+    run scaling --json --by 'lines of code' labelled
+    is tables.0.kernels 20
+}
+
+an_unfinished_kernel_is_left_out_of_a_fit() {
+    made_up 'for (n = 1; n <= 9; n++) { pass("A", 100 * n); kernel("k" n, 1, n) }
+        pass("A", 1); kernel("cut", 1, 1000, key("unfinished", "true"))' >log
+    run scaling --json --by N log
+    is rows.0.exponent 1
 }
 
 check report_has_a_row_a_timer_largest_self_time_first
@@ -248,4 +407,19 @@ check each_command_has_help_with_an_example
 check mistakes_exit_with_2
 check colour_is_only_for_a_terminal
 check without_json_c_make_says_what_it_left_out
+check a_report_says_how_its_kernels_came_about
+check show_says_where_a_kernel_stands
+check rankings_keep_to_tables_and_say_what_they_leave_out
+check outliers_blames_rare_passes_and_unaccounted_time
+check outliers_by_size_works_when_all_sizes_are_alike
+check scaling_ranks_only_what_it_can_tell
+check repeated_and_empty_labels_give_way_to_ids
+check wide_characters_keep_columns_in_line
+check exports_keep_tables_spawners_and_faults_apart
+check the_page_holds_the_figures_as_json
+check there_is_help_and_a_version
+check a_bad_option_is_named
+check an_offer_of_names_is_cut_short
+check a_size_may_be_named_by_its_label
+check an_unfinished_kernel_is_left_out_of_a_fit
 finish

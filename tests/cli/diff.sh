@@ -155,6 +155,65 @@ a_side_may_be_several_logs() {
     is old_runs 10
 }
 
+the_text_names_what_changed() {
+    for factor in 1 2; do
+        made_up "for (r = 1; r <= 10; r++) for (k = 1; k <= 8; k++) {
+            pass(\"A\", jitter(9000) * $factor); pass(\"B\", jitter(1000) * $factor); kernel(\"k\" k, r)
+        }" >"log$factor"
+    done
+    exits 1 diff log1 log2
+    has out '^Regression in: the time as a whole; 2 timers; 8 kernels$'
+    has out ' regression +a +k[1-8]$'
+    has out '^And 3 other kernels'
+    exits 0 diff --timer B log2 log1
+    has out ' improvement +\(these timers\)$'
+    has out ' improvement +b +k[1-8]$'
+    has out '^No regression. Improvement in: the time as a whole; b; 8 kernels$'
+}
+
+weak_evidence_is_called_weak() {
+    runs 2 1 >few
+    run diff few few
+    has out '^So few runs'
+    made_up 'for (r = 1; r <= 6; r++) { pass("A", 1000 * r); kernel("k", r) }' >noisy
+    run diff noisy noisy
+    has out '^The noise was large'
+    runs 10 1 >steady
+    run diff steady steady
+    lacks out '^So few runs|^The noise was large'
+}
+
+the_text_says_what_was_not_compared() {
+    runs 10 1 'pass("A", 5000); kernel("", r, 0, text("run", r)); pass("A", 5); kernel("cut", r, 0, text("run", r))' >old
+    runs 10 1 'pass("A", 900000); kernel("", r, 0, text("run", r)); pass("C", 5)
+        kernel("cut", r, 0, text("run", r) key("unfinished", "true"))' | sed '1,3d' >new
+    run diff old new
+    has out '^Not compared: 1 kernel that some runs lack'
+    has out '^Not compared: the time outside named kernels'
+    has out '^Not compared: 1 new process that made up no whole run'
+    has out ' new +c$'
+}
+
+a_process_that_lost_a_record_is_no_repeat() {
+    runs 10 1 | sed 's/,"run":"[0-9]*"//' >old
+    sed 3d old >new
+    run diff --json old new
+    is new_runs 9
+}
+
+tables_and_spawners_stay_out_of_each_others_sums() {
+    for run in 1 2 3; do
+        TICKSLOT_RUN=$run play two-tables
+        TICKSLOT_RUN=$run play driver 1
+    done
+    run diff --json log log
+    is 'tables.table=timers.total_ns' 1100000
+    is 'tables.table=library.total_ns' 100000
+    is kernels.kernel=f.c.kernel ''
+    run diff log log
+    has out ' library: PARSE$'
+}
+
 check the_exit_status_gives_the_verdict
 check changes_under_the_threshold_are_ignored
 check one_run_a_side_shows_the_change_and_cannot_judge
@@ -171,4 +230,9 @@ check a_costly_new_timer_shows_in_the_whole
 check a_timer_too_short_to_trust_is_not_judged
 check sides_with_nothing_in_common_cannot_be_judged
 check a_side_may_be_several_logs
+check the_text_names_what_changed
+check weak_evidence_is_called_weak
+check the_text_says_what_was_not_compared
+check a_process_that_lost_a_record_is_no_repeat
+check tables_and_spawners_stay_out_of_each_others_sums
 finish

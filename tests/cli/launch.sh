@@ -82,6 +82,57 @@ progress_is_a_bar_on_a_terminal() {
     has out 'reading, line 2'
 }
 
+record_passes_on_the_status_whatever_the_log_holds() {
+    exits 5 record -- sh -c 'exit 5'
+    has err 'it failed, with status 5'
+    run record -- sh -c 'echo "{\"v\":2}" >"$TICKSLOT_LOG"'
+    has err 'version 2'
+    run record --kernel none -- subject plain
+    has err 'the filters leave no kernel'
+    run record -n 3 -- sh -c 'test -e once || subject plain; touch once'
+    has out 'in 1 process$'
+    has err 'stopped after run 2 of 3'
+}
+
+places_that_cannot_hold_the_logs_are_named() {
+    exits 2 ab --keep missing/folder true true
+    has err 'cannot make missing/folder'
+    TMPDIR=missing exits 2 ab true true
+    has err 'cannot make missing/'
+    mkdir 'a%p'
+    cd 'a%p'
+    exits 2 record true
+    has err 'for a process id'
+}
+
+an_interrupt_ends_the_runs_and_leaves_no_litter() {
+    mkdir temporary
+    interrupt='subject plain; kill -INT $PPID'
+    status=0
+    TMPDIR=temporary env --default-signal=INT tickslot ab "$interrupt" true || status=$?
+    same "$status" 130
+    same "$(ls temporary)" ''
+    env --default-signal=INT tickslot record -n 2 -- sh -c "$interrupt" >out
+    has out 'in 1 process$'
+    env --ignore-signal=INT tickslot record -n 2 -- sh -c "$interrupt" >out
+    has out 'in 2 processes'
+}
+
+record_survives_a_command_that_removes_the_log() {
+    run record -n 2 -- sh -c 'if test -e once; then rm "$TICKSLOT_LOG"; else subject plain; touch once; fi'
+    has err 'cannot read tickslot.log'
+}
+
+ab_shows_only_the_end_of_a_long_failure() {
+    mkdir kept
+    exits 2 ab --keep kept 'seq 10000; exit 1' true
+    has err '^10000$'
+    lacks err '^5000$'
+    has err 'the old command failed'
+    exits 2 ab one two three
+    has err 'each in quotes'
+}
+
 check record_runs_a_compiler_and_reports
 check a_build_that_changes_folder_is_one_run
 check record_passes_on_the_exit_status
@@ -91,4 +142,9 @@ check record_refuses_a_log_that_it_cannot_read_back
 check ab_takes_turns_and_diffs
 check ab_stops_at_a_command_that_fails_or_logs_nothing
 check progress_is_a_bar_on_a_terminal
+check record_passes_on_the_status_whatever_the_log_holds
+check places_that_cannot_hold_the_logs_are_named
+check an_interrupt_ends_the_runs_and_leaves_no_litter
+check record_survives_a_command_that_removes_the_log
+check ab_shows_only_the_end_of_a_long_failure
 finish

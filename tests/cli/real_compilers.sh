@@ -179,6 +179,30 @@ timers_too_short_to_trust_are_marked() {
     done
 }
 
+stretches_that_do_not_pair_up_join_the_latest_size() {
+    made_up 'split("0 1 0 0 2", sizes, " "); for (i = 1; i <= 5; i++) { pass("A", 10 ^ i); kernel("f", 1, sizes[i]) }' >log
+    run outliers --json log
+    is 'rows.*.total_ns' '100000 11110'
+}
+
+nesting_is_known_by_name_where_there_is_no_sequence() {
+    made_up 'pass("A", 10); kernel("f", 1, 2, text("outer", "a.c")); pass("A", 1); kernel("a.c", 1)
+        pass("A", 500); kernel("f", 1, 0, text("outer", "killed.c"))' >log
+    run outliers --json --roll-up log
+    is 'rows.*.kernel' 'f a.c'
+    is 'rows.*.total_ns' '500 11'
+}
+
+a_parent_is_found_among_the_holders_of_its_pid() {
+    made_up 'for (second = 10; second <= 50; second += 20) {
+        clock = key("scope_ps", 1) key("start_ns", second "000000000")
+        pass("P" second, 50); kernel("", 1, 0, text("process", second) clock)
+        if (second == 30) { pass("CHILD", 40); kernel("f", 2, 0, key("ppid", 1) clock) }
+    }' >log
+    run report --json log
+    is 'spawners.rows.*.timer' P30
+}
+
 check a_quadratic_that_few_inputs_reach_ranks_first
 check one_slow_kernel_at_the_large_end_is_no_quadratic
 check two_stretches_make_one_kernel
@@ -196,4 +220,7 @@ check unnamed_time_is_summed_but_never_ranked
 check one_off_set_up_shows_in_an_outliers_place
 check unfinished_kernels_are_marked
 check timers_too_short_to_trust_are_marked
+check stretches_that_do_not_pair_up_join_the_latest_size
+check nesting_is_known_by_name_where_there_is_no_sequence
+check a_parent_is_found_among_the_holders_of_its_pid
 finish

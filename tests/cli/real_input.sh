@@ -142,6 +142,71 @@ format_1_is_read_whole() {
     done
 }
 
+each_kind_of_wrong_record_is_skipped() {
+    play plain
+    for edit in 's/"kernel":"small",//' 's/"small"/7/' 's/"pid":/&-/' 's/"v":1/"v":"1"/' 's/"v":1/"v":Infinity/' \
+        's/"SIZE":10/"SIZE":"ten"/' 's/"id":"PARSE",//' 's/"calls":1/"calls":-1/' 's/"total_ns":/&-/' \
+        's/"timers":\[/"timers":7,"was":[/'; do
+        { sed "$edit; q" log && cat log; } >wrong
+        reads_as_the_clean_log wrong
+        has err 'line 1 \('
+    done
+}
+
+each_kind_of_broken_tree_leaves_the_flat_figures() {
+    play plain
+    for node in '[-1,9,1,1,0]' '[-2,0,1,1,0]' '[-1,0,1]' '[-1,0,"1",1,0]' null; do
+        sed "s/\"tree\":\[/&$node,/" log >broken
+        reads_as_the_clean_log broken
+        run report broken
+        has out 'Worst kernel'
+    done
+}
+
+much_damage_is_still_one_message() {
+    play plain
+    { cat log && seq 100; } >noisy
+    reads_as_the_clean_log noisy
+    has err 'in 100 lines: line 3 .* line 7 \(not a record\), \.\.\.$'
+}
+
+a_fault_from_a_later_release_is_shown() {
+    echo '{"v":1,"kernel":"","pid":1,"wall_ns":5,"faults":{"novel":2}}' >log
+    run report log
+    has out '^Fault: 2 novel'
+    has out '5 ns  ""$'
+}
+
+counters_stop_rather_than_wrap() {
+    for pid in 1 2; do
+        echo '{"v":1,"kernel":"k","pid":'"$pid"',"wall_ns":1e30,"counters":{"UP":9e18,"DOWN":-9e18}}'
+    done >log
+    run report --json log
+    is tables.0.counters.UP 9223372036854775807
+    is tables.0.counters.DOWN -9223372036854775808
+    is tables.0.wall_ns 9223372036854775807
+}
+
+a_newer_record_is_noticed_after_a_torn_one() {
+    play plain
+    { head -c 90 log && sed 's/"v":1/"v":2/' log; } >newer
+    exits 2 report newer
+    has err 'version 2'
+}
+
+a_log_may_begin_with_a_line_in_brackets() {
+    play plain
+    { echo '[1/2] Building' && cat log; } >mixed
+    reads_as_the_clean_log mixed
+}
+
+a_long_name_pushes_only_its_own_row_aside() {
+    made_up 'pass(sprintf("L%099d", 0), 2); kernel("one", 1); pass("SHORT", 1); kernel("two", 1)' >log
+    run outliers log
+    has out 'l0{99}  one$'
+    has out 'short  two$'
+}
+
 check line_endings_marks_and_blank_lines_change_nothing
 check damage_is_skipped_and_reported_once
 check a_record_with_a_wrong_figure_is_skipped_by_name
@@ -154,4 +219,12 @@ check names_never_reach_a_terminal_raw
 check names_stay_whole_in_json
 check names_stay_text_in_exports
 check format_1_is_read_whole
+check each_kind_of_wrong_record_is_skipped
+check each_kind_of_broken_tree_leaves_the_flat_figures
+check much_damage_is_still_one_message
+check a_fault_from_a_later_release_is_shown
+check counters_stop_rather_than_wrap
+check a_newer_record_is_noticed_after_a_torn_one
+check a_log_may_begin_with_a_line_in_brackets
+check a_long_name_pushes_only_its_own_row_aside
 finish

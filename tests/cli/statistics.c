@@ -27,6 +27,23 @@ START_TEST(quantiles_are_those_of_the_sorted_values) {
     ck_assert_double_eq(median(NULL, 0), 0);
 }
 
+/* Each pivot is the least value left, so selection runs out of rounds. */
+START_TEST(an_unlucky_order_still_gives_the_median) {
+    enum { COUNT = 1001, MIDDLE = COUNT / 2 };
+    double values[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        values[i] = i < MIDDLE ? i + 1 : i == MIDDLE ? 0 : i;
+    ck_assert_double_eq(median(values, COUNT), MIDDLE);
+}
+
+START_TEST(too_little_data_gives_no_error) {
+    estimate one = trimmed_mean((double[]){3}, 1), none = trimmed_mean(NULL, 0);
+    ck_assert_double_eq(one.value, 3);
+    ck_assert_double_nan(margin(difference((estimate){1, 1, 5}, none)));
+    ck_assert_double_eq(p_value(difference((estimate){1, 0, 5}, (estimate){2, 0, 5})), 0);
+    ck_assert_double_eq(t_tails(0, 5), 1);
+}
+
 START_TEST(a_slope_comes_with_its_error) {
     estimate e = slope((point[]){{0, 0}, {1, 2}, {2, 2}, {3, 4}}, 4);
     ck_assert_double_eq_tol(e.value, 1.2, 1e-12);
@@ -54,6 +71,8 @@ int main(void) {
     TCase *cases = tcase_create("statistics");
     tcase_add_test(cases, t_agrees_with_its_closed_forms);
     tcase_add_test(cases, quantiles_are_those_of_the_sorted_values);
+    tcase_add_test(cases, an_unlucky_order_still_gives_the_median);
+    tcase_add_test(cases, too_little_data_gives_no_error);
     tcase_add_test(cases, a_slope_comes_with_its_error);
     tcase_add_test(cases, one_wild_value_in_eight_changes_nothing);
     tcase_add_test(cases, a_difference_has_welchs_freedom);
