@@ -42,7 +42,8 @@ static int by_size(const void *left, const void *right) {
 
 static double median_per_scope(uint64_t *ticks) {
     qsort(ticks, STRETCHES, sizeof *ticks, by_size);
-    return (double)ticks[STRETCHES / 2] * STRETCHES / SCOPES;
+    uint64_t median = ticks[STRETCHES / 2];
+    return (double)median * STRETCHES / SCOPES;
 }
 
 static struct {

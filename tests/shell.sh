@@ -6,6 +6,7 @@
 #
 # ROOT is the checkout and BUILD its build folder, both absolute.
 
+# shellcheck disable=SC2034 # for the suites
 ROOT=$(pwd)
 build=$(cd "${BUILD:-build}" && pwd)
 unset BUILD # so that it is not exported to the makes that tests run

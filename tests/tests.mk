@@ -21,3 +21,8 @@ deps: ## install what `make test` needs, on Debian or Ubuntu
 test: $(filter deps,$(MAKECMDGOALS)) ## the tests
 	@rm -rf $(RESULTS)
 	@$(MAKE) --no-print-directory -k $(CHECK_TESTS) $(TESTS); sh tests/total.sh $(RESULTS) $$?
+
+# Goes on past a failure, and adds to the counts that `make test` has left.
+.PHONY: test-heavy
+test-heavy: ## all else that CI runs; each part installs its own packages
+	@$(MAKE) --no-print-directory -k $(CI_TESTS); sh tests/total.sh $(RESULTS) $$?

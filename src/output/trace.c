@@ -9,7 +9,8 @@ enum {
     PAGE_BYTES = 4096,
     WRITE_BYTES = 128 * 1024,
     BLANK_BYTES = 1024,
-    EVENT_ROOM = 192, /* for an event without its name */
+    EVENT_ROOM = 192,  /* for an event without its name */
+    ENDS_ROOM = 16384, /* for the ends of the spans that are open when the limit comes */
     MILLION = 1000000
 };
 
@@ -234,9 +235,8 @@ bool tks_trace_begin(tks_track *track, tks_trace *trace, const char *program, co
         return false;
     }
 
-    /* Some room is kept for the ends of the spans that are open when the limit comes. */
     uint64_t limit = trace->limit;
-    track->full_at = limit - (limit / 4 < 4 * PAGE_BYTES ? limit / 4 : 4 * PAGE_BYTES);
+    track->full_at = limit - (limit / 4 < ENDS_ROOM ? limit / 4 : ENDS_ROOM);
     track->trace = trace;
     track->failed = false;
     *fresh = track->opening != sink->openings || !track->offset;

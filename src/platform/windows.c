@@ -119,7 +119,7 @@ __attribute__((destructor(101))) static void unload(void) {
 /* ---- Files ---- */
 
 static HANDLE handle_of(const tks_file *file) {
-    return (HANDLE)file->handle;
+    return (HANDLE)file->handle; /* NOLINT(performance-no-int-to-ptr): it was one */
 }
 
 static OVERLAPPED position(uint64_t offset) {

@@ -75,7 +75,7 @@ void tks_make_report(tks_report *report, tks_recorder *recorder, size_t index, t
     tks_text_clear(&report->name);
     tks_put_bytes(&report->name, kernel->name.bytes, kernel->name.length);
 
-    uint64_t reading;
+    uint64_t reading = 0;
     if ((wanted & (TKS_WANT_LOG | TKS_WANT_RECORDS | TKS_WANT_PHASES)) &&
         !view_kernel(report, &report->record, recorder, index, ending, &reading))
         wanted = 0;

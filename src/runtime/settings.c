@@ -167,11 +167,7 @@ static const struct setting {
                 {"TICKSLOT_OFF", set_off},
                 {NULL, NULL}};
 
-static int apply(const char *name, const char *value) {
-    const struct setting *setting = settings;
-    while (setting->name && strcmp(setting->name, name) != 0)
-        setting++;
-    const char *wrong = setting->name ? setting->set(value) : "there is no such setting";
+static int conclude(const char *name, const char *value, const char *wrong) {
     if (wrong == no_memory) {
         tks_report_memory(NULL);
         return TKS_NO_MEMORY;
@@ -189,7 +185,12 @@ static int apply(const char *name, const char *value) {
 
 int tks_set(const char *name, const char *value) {
     tks_start_up();
-    return apply(name ? name : "", value ? value : "");
+    name = name ? name : "";
+    value = value ? value : "";
+    for (const struct setting *setting = settings; setting->name; setting++)
+        if (!strcmp(setting->name, name))
+            return conclude(name, value, setting->set(value));
+    return conclude(name, value, "there is no such setting");
 }
 
 void tks_read_environment(void) {
@@ -206,7 +207,7 @@ void tks_read_environment(void) {
         for (const struct setting *setting = settings; setting->name; setting++) {
             const char *value = tks_os_setting(setting->name);
             if (value && *value)
-                apply(setting->name, value);
+                conclude(setting->name, value, setting->set(value));
         }
         tks_lock(&tks_settings.lock);
         set_gate(true);

@@ -85,9 +85,9 @@ void tks_merge_tree(tks_tree *to, tks_tree *from, bool subtract) {
     for (tks_node *node = &from->root; node; node = node->next) {
         tks_node *parent = node->parent ? node->parent->twin : NULL;
         bool moved = false;
-        node->twin = !node->parent ? &to->root
-                     : parent      ? tks_find_child(to, parent, node->name)
-                                   : NULL;
+        node->twin = parent ? tks_find_child(to, parent, node->name) : NULL;
+        if (!node->parent)
+            node->twin = &to->root;
         if (!node->twin && parent)
             node->twin = tks_add_child(to, parent, node->name, false, &moved);
         if (node->twin && subtract)

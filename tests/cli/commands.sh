@@ -1,6 +1,5 @@
 #!/bin/sh
 # What each command prints for a sound log.
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 report_has_a_row_a_timer_largest_self_time_first() {

@@ -1,6 +1,5 @@
 #!/bin/sh
 # What diff takes for a run, what it compares, and what it concludes. simulation.c has its error rates.
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 # runs COUNT FACTOR [AWK]: named runs of five kernels, with B slowed by FACTOR. AWK ends each run.

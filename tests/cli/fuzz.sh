@@ -1,6 +1,5 @@
 #!/bin/sh
 # Fuzzes the reader and the commands for RUNS inputs. An input that fails is left beside the fuzzer.
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 no_input_crashes_leaks_or_hangs() {

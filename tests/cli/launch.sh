@@ -1,6 +1,5 @@
 #!/bin/sh
 # record and ab, which run other programs.
-# shellcheck disable=SC2317 # `check` calls the functions
 # shellcheck disable=SC2016 # the commands are for another shell
 . tests/cli/common.sh
 

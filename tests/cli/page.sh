@@ -1,6 +1,5 @@
 #!/bin/sh
 # Makes pages, and has page.js use each in headless Chromium. CHROMIUM names another browser.
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 mkdir -p "$BUILD/tests/cli/screenshots"
 

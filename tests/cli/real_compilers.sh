@@ -1,6 +1,5 @@
 #!/bin/sh
 # What real compilers do that leads a plain reading of the log to a wrong answer.
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 # RARE has a fixed cost, so over all kernels it looks the flattest; in the largest it is most of all.

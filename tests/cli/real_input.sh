@@ -1,6 +1,5 @@
 #!/bin/sh
 # Logs as they come: damaged, saved by other tools, mistaken, oddly named, and from format 1.
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/cli/common.sh
 
 reads_as_the_clean_log() {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# shellcheck disable=SC2317,SC2016 # `check` calls the functions; ${...} in quotes is CMake's
+# shellcheck disable=SC2016 # ${...} in quotes is CMake's
 . tests/consumers/common.sh
 
 commit_sources "$SCRATCH/upstream" || exit

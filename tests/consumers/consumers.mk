@@ -1,6 +1,6 @@
 # Projects outside the checkout that take tickslot in, built from the samples in the docs.
 
-TESTS += test-consumers
+TESTS += test-consumers test-manual
 CI_TESTS += test-cmake test-tcc test-packaging
 
 CONSUMER_PREFIX := $(BUILD)/tests/prefix
@@ -13,6 +13,9 @@ consumer_suite = $(call suite,$1,env BUILD=$(BUILD) VERSION=$(VERSION) sh tests/
 
 test-consumers: $(CONSUMER_PREFIX)/stamp $(AMALGAMATION)
 	@$(call consumer_suite,consumers)
+
+test-manual: $(CONSUMER_PREFIX)/stamp
+	@$(call consumer_suite,manual)
 
 test-cmake: $(CONSUMER_PREFIX)/stamp
 	@$(call need,cmake ninja-build git g++)

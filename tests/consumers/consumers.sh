@@ -1,5 +1,5 @@
 #!/bin/sh
-# shellcheck disable=SC2317,SC2016,SC2046 # `check` calls the functions; $(...) in quotes is make's
+# shellcheck disable=SC2016,SC2046 # $(...) in quotes is make's
 . tests/consumers/common.sh
 use_install "$STAGED"
 

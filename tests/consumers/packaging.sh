@@ -1,5 +1,4 @@
 #!/bin/sh
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/consumers/common.sh
 
 SOURCES=$SCRATCH/sources

@@ -1,5 +1,5 @@
 #!/bin/sh
-# shellcheck disable=SC2317,SC2046,SC2119 # `check` calls the functions; pkg-config gives several words
+# shellcheck disable=SC2046,SC2119 # pkg-config gives several words
 . tests/consumers/common.sh
 use_install "$STAGED"
 export CC=tcc

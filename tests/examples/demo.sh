@@ -1,6 +1,5 @@
 #!/bin/sh
 # `make demo` as a newcomer meets it. The tests edit one copy of the checkout, in this order.
-# shellcheck disable=SC2317 # `check` calls the tests
 # shellcheck source=tests/examples/tables.sh
 . tests/examples/tables.sh
 

@@ -1,6 +1,5 @@
 #!/bin/sh
 # The GLSL example, on the real glslang and SPIR-V optimiser.
-# shellcheck disable=SC2317 # `check` calls the tests
 # shellcheck source=tests/examples/tables.sh
 . tests/examples/tables.sh
 

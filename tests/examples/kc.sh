@@ -1,6 +1,5 @@
 #!/bin/sh
 # The example compiler: its code, its errors, its pass hooks and its reports.
-# shellcheck disable=SC2317 # `check` calls the tests
 # shellcheck source=tests/examples/tables.sh
 . tests/examples/tables.sh
 

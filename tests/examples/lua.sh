@@ -1,6 +1,5 @@
 #!/bin/sh
 # The Lua host as a command. lua_errors.c checks its figures.
-# shellcheck disable=SC2317 # `check` calls the tests
 # shellcheck source=tests/examples/tables.sh
 . tests/examples/tables.sh
 

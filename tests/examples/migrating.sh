@@ -1,7 +1,6 @@
 #!/bin/sh
 # Builds and runs the programs of docs/migrating.md, taken from the page, against the tickslot that
 # is installed in PREFIX.
-# shellcheck disable=SC2317 # `check` calls the tests
 # shellcheck source=tests/examples/tables.sh
 . tests/examples/tables.sh
 

@@ -1,7 +1,6 @@
 #!/bin/sh
 # One build of shaders, on two threads in each of two processes, judged by a real viewer.
 # VIEWER holds the npm packages and gets the screenshot; CHROMIUM names the browser.
-# shellcheck disable=SC2317 # `check` calls the tests
 # shellcheck source=tests/shell.sh
 . tests/shell.sh
 

@@ -1,5 +1,4 @@
 #!/bin/sh
-# shellcheck disable=SC2317 # `check` calls the functions
 . tests/source/common.sh
 
 LIST=$(gcc-12 -print-file-name=plugin)/include/timevar.def

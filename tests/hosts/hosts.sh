@@ -47,7 +47,7 @@ two_shared_libraries_each_keep_their_table() {
 two_static_libraries_each_keep_their_table() {
     write_lists
     for name in first second; do
-        compile "$CC" -c -I$name -DPLUGIN=$name -DTKS_NAME=$name "$here/plugin.c" -o $name.o
+        compile "$CC" -c -I"$name" -DPLUGIN="$name" -DTKS_NAME="$name" "$here/plugin.c" -o "$name.o"
     done
     call_both first.o second.o "$static"
 }

@@ -2,6 +2,8 @@
 #include "spy.h"
 #include "strict_json.h"
 
+#include <sys/resource.h>
+
 static void hook(const char *pass, void *unit, void *user) {
     (void)pass, (void)unit, (void)user;
 }
@@ -112,6 +114,33 @@ TEST(any_file_call_may_fail) {
                       "failing call %ld gives: %s", call, lines);
         check_what_is_left(call);
     }
+}
+
+TEST(a_write_that_is_cut_short_goes_on) {
+    writes_stutter = true;
+    tks_set("TICKSLOT_LOG", "log");
+    SPEND(A, 3);
+    resetPerKernel();
+    json_object *log = read_log("log");
+    EQUAL(sum_of(log, "Alpha", "self_ns"), 3);
+    json_object_put(log);
+}
+
+TEST(a_host_with_no_file_descriptor_left_is_still_timed) {
+    tks_release();
+    catch_errors();
+    struct rlimit usual;
+    ck_assert(!getrlimit(RLIMIT_NOFILE, &usual));
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
+    tks_set("TICKSLOT_LOG", "log");
+    beginKernel("lost");
+    endKernel();
+    setrlimit(RLIMIT_NOFILE, &usual);
+    beginKernel("kept");
+    endKernel();
+    HAS(errors(), strerror(EMFILE));
+    HAS(read_file("log"), "\"kept\"");
+    LACKS(read_file("log"), "\"process\":\"0000000000000000\"");
 }
 
 TEST(a_failed_allocation_is_a_fault_in_the_record) {

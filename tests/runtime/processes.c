@@ -88,6 +88,20 @@ TEST(a_callback_may_exit) {
     EQUAL(count_of(read_file("log"), "\n"), 2);
 }
 
+static void fork_on_record(const tks_profile *record, void *user) {
+    (void)record, (void)user;
+    IN_CHILD exit(0);
+    wait(NULL);
+}
+
+TEST(a_callback_may_fork) {
+    write_to_files();
+    tks_on_record(fork_on_record, NULL);
+    compile("k", 1);
+    drop_callbacks();
+    EQUAL(count_of(read_file("log"), "\n"), 1);
+}
+
 static atomic_int ready, done;
 
 static void *park_in_a_kernel(void *unused) {

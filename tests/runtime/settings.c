@@ -92,6 +92,20 @@ TEST_EACH(a_bad_value_gets_one_line_that_names_it, COUNT_OF(bad_values)) {
     EQUAL(getTimerHits(TIMER_A), 2);
 }
 
+TEST(a_users_clock_outranks_the_setting) {
+    EQUAL(tks_set("TICKSLOT_CLOCK", "monotonic"), TKS_OK);
+    SPEND(A, 5);
+    SAME(flat(), "5: A 1/5/5");
+}
+
+TEST(an_empty_variable_is_the_default) {
+    restart_with("TICKSLOT_LOG", "");
+    EQUAL(tks_set("TICKSLOT_OFF", "") | tks_set("TICKSLOT_TRACE_LIMIT", ""), TKS_OK);
+    compile("k");
+    SAME(errors(), "");
+    SAME(flat(), "1: A 1/1/1");
+}
+
 TEST(an_unknown_setting_is_refused) {
     catch_errors();
     EQUAL(tks_set("TICKSLOT_LOGS", "x"), TKS_BAD_ARGUMENT);

@@ -4,6 +4,7 @@
 
 spy_point allocations, file_calls;
 atomic_long live_bytes;
+bool writes_stutter;
 
 static bool fails(spy_point *point, int error) {
     long call = ++point->calls;
@@ -42,6 +43,12 @@ void __wrap_free(void *memory) {
 }
 
 ssize_t __wrap_write(int file, const void *bytes, size_t size) {
+    if (writes_stutter && ++file_calls.calls % 2) {
+        errno = EINTR;
+        return -1;
+    }
+    if (writes_stutter)
+        return write(file, bytes, size < 7 ? size : 7);
     return file != STDERR_FILENO && fails(&file_calls, EIO) ? -1 : write(file, bytes, size);
 }
 

@@ -11,5 +11,7 @@ typedef struct spy_point {
 
 extern spy_point allocations, file_calls;
 extern atomic_long live_bytes;
+/* Every other write is interrupted, and the rest take a few bytes. */
+extern bool writes_stutter;
 
 #endif

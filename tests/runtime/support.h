@@ -48,12 +48,18 @@ int count_of(const char *text, const char *part);
 
 /* ---- Strings, which last until the test ends ---- */
 
+#ifdef __MINGW32__
+#define LIKE_PRINTF(at) __attribute__((format(gnu_printf, at, at + 1)))
+#else
+#define LIKE_PRINTF(at) __attribute__((format(printf, at, at + 1)))
+#endif
+
 typedef struct string {
     char *text;
     size_t length, capacity;
 } string;
-void append(string *to, const char *format, ...) __attribute__((format(gnu_printf, 2, 3)));
-const char *format(const char *format, ...) __attribute__((format(gnu_printf, 1, 2)));
+void append(string *to, const char *format, ...) LIKE_PRINTF(2);
+const char *format(const char *format, ...) LIKE_PRINTF(1);
 void append_sorted(string *to, const char **words, size_t count); /* with spaces between */
 const char *take(string *from);                                   /* and empty it */
 const char *repeat(char letter, size_t count);

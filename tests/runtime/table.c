@@ -84,11 +84,6 @@ TEST(units_change_without_a_row_of_a_thousand) {
     }
 }
 
-TEST(a_malformed_character_is_shown_byte_by_byte) {
-    dumpAllTimers("\x80\xF5\xF4\x90\x80\x80\xE2\x81\xA6\xE2\x81\xAA\x7F\xEE\x80\x80", true);
-    HAS(printed(), "kernel \\x80\\xF5\\xF4\\x90\\x80\\x80\\u2066\xE2\x81\xAA\\x7F\xEE\x80\x80:");
-}
-
 TEST(a_very_deep_tree_stays_narrow) {
     for (int i = 0; i < 40; i++)
         startTimer(createNewTimer(format("t%d", i)));
@@ -96,6 +91,7 @@ TEST(a_very_deep_tree_stays_narrow) {
     HAS(printed(), format("1%s[depth 40] t39 (running)\n", repeat(' ', 66)));
 }
 
+/* NOLINTBEGIN(misc-misleading-bidirectional): such marks are what is tested. */
 TEST(a_name_holds_no_raw_control_byte) {
     TIME_SCOPE_ID(createNewTimer("\x1B[31m\r"));
     dumpAllTimers("\"\\\t\n\x1B\xFF%s%n\xE6\x97\xA5\xE2\x80\xAE\xC2\x9B\xED\xA0\x80\xC0\x80\xE6",
@@ -105,6 +101,12 @@ TEST(a_name_holds_no_raw_control_byte) {
                "\\xED\\xA0\\x80\\xC0\\x80\\xE6: 0 ns\n");
     HAS(table, "  \\x1B[31m\\r (running)\n");
 }
+
+TEST(a_malformed_character_is_shown_byte_by_byte) {
+    dumpAllTimers("\x80\xF5\xF4\x90\x80\x80\xE2\x81\xA6\xE2\x81\xAA\x7F\xEE\x80\x80", true);
+    HAS(printed(), "kernel \\x80\\xF5\\xF4\\x90\\x80\\x80\\u2066\xE2\x81\xAA\\x7F\xEE\x80\x80:");
+}
+/* NOLINTEND(misc-misleading-bidirectional) */
 
 TEST(the_id_stands_in_for_an_empty_or_repeated_label) {
     static const tks_def timers[] = {{"EMPTY", ""},           {"ONE", "same"}, {"TWO", "\tsame"},

@@ -156,5 +156,5 @@ TEST_EACH(busy_threads_can_be_read_on_the_real_clock, 2) {
         dumpProcessTimers();
     }
     join_threads(threads, 3);
-    EQUAL(check_sums(), 3 * 3000 * 12);
+    EQUAL(check_sums(), INT64_C(3) * 3000 * 12);
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# shellcheck disable=SC2317,SC2046 # `check` calls the functions; `strict` gives several words
+# shellcheck disable=SC2046 # `strict` gives several words
 . tests/source/common.sh
 
 generate "$HERE/igc.def" --igc --name Timer -o "$SCRATCH" || exit

@@ -1,0 +1,54 @@
+#!/bin/sh
+# lint.sh PYTHON: formats and lints all code, and type-checks the generator.
+. tests/shell.sh
+python=$1
+generated=$BUILD/examples/generated
+
+# files PATTERN...
+files() {
+    for pattern; do
+        find .ci bench examples gen include src tests -type f -name "$pattern"
+    done | sort
+}
+
+in_root() {
+    cd "$ROOT" && "$@"
+}
+
+# What a source file is compiled with, beyond the public headers and its own folder.
+flags_for() {
+    case $1 in
+    src/platform/windows.c) echo --target=x86_64-w64-mingw32 ;;
+    bench/llvm.cpp) echo "-isystem $(llvm-config-14 --includedir)" ;;
+    examples/compiler/*) echo "-I$generated/kc" ;;
+    examples/glsl/*) echo "-I$generated/glsl" ;;
+    examples/lua/* | tests/examples/*) echo "-I$generated/lua-host $(pkg-config --cflags lua5.4)" ;;
+    tests/hosts/*) echo "-I$SCRATCH/hosts -DPLUGIN=first -DRELEASE_AT_UNLOAD" ;;
+    tests/runtime/*) echo '-DCOMMA_LOCALE=""' ;;
+    tests/source/*) echo "-I$SCRATCH/source" ;;
+    tests/systems/*) echo -Itests/runtime ;;
+    esac
+}
+
+tidy() {
+    case $1 in *.cpp) standard=c++17 ;; *) standard=c11 ;; esac
+    # shellcheck disable=SC2046 # lists of flags
+    clang-tidy --quiet "$1" -- -std="$standard" -DMEASURE_COMPILATION_TIME= -Iinclude \
+        -I"$(dirname "$1")" $(pkg-config --cflags json-c) $(flags_for "$1")
+}
+
+mkdir "$SCRATCH/hosts"
+echo 'DEF_TIMER(WORK, "") DEF_TIMER(OTHER, "")' >"$SCRATCH/hosts/timers.def"
+"$python" gen/tickslot-gen tests/source/timers.def -o "$SCRATCH/source"
+"$python" gen/tickslot-gen tests/source/igc.def --igc --name Timer -o "$SCRATCH/source"
+
+# shellcheck disable=SC2046 # no name here has a space
+{
+    check in_root clang-format --dry-run --Werror $(files '*.c' '*.h' '*.cpp')
+    check in_root shellcheck -x .ci/run $(files '*.sh')
+    check in_root flake8 gen tests
+    check in_root mypy --strict --cache-dir "$BUILD/mypy"
+}
+for file in $(files '*.js'); do check in_root node --check "$file"; done
+for file in $(files '*.c' '*.cpp'); do check in_root tidy "$file"; done
+finish
