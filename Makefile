@@ -40,9 +40,11 @@ $(STATIC_LIB): $(LIB_OBJECTS)
 	$(CC) $(filter -m% --target=% -flto%,$(CFLAGS)) -r -nostdlib $^ -o $(BUILD)/tickslot.o
 	rm -f $@ && $(AR) rcs $@ $(BUILD)/tickslot.o
 
-# nodelete: the figures of a plugin outlive the plugin.
+# nodelete: the figures of a plugin outlive the plugin. Only ELF's linkers take these options.
+NOT_ELF = $(filter apple mingw32 windows,$(subst -, ,$(shell $(CC) -dumpmachine)))
+ELF_FLAGS := -Wl,-soname,$(SONAME) -Wl,-z,nodelete
 $(SHARED_LIB): $(LIB_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,-z,nodelete $^ $(LIBS) \
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared $(if $(NOT_ELF),,$(ELF_FLAGS)) $^ $(LIBS) \
 	    -o $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 

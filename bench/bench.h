@@ -8,6 +8,18 @@
 #define TKS_LIST "timers.def"
 #include <tickslot/table.h>
 
+#include <stdlib.h>
+
+static inline int by_size(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static inline double median_of(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_size);
+    return values[count / 2];
+}
+
 typedef void bench_loop(int times);
 
 typedef struct bench_case {

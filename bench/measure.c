@@ -31,16 +31,6 @@ static double ns_for_each(bench_loop *loop, int times) {
     return (now_ns() - start) / times;
 }
 
-static int by_size(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double *values) {
-    qsort(values, ROUNDS, sizeof *values, by_size);
-    return values[ROUNDS / 2];
-}
-
 /* A case may open one scope more around each run of its loop. */
 static void check_that_it_ran(const bench_case *of, long turns, long runs) {
     const tks_profile *profile;
@@ -76,7 +66,7 @@ static void *measure(void *argument) {
         ratios[round] = costs[round] / ns_for_each(baseline, of->aside ? times : baseline_times);
     }
     check_that_it_ran(of, (long)ROUNDS * times * (of->aside ? 2 : 1), ROUNDS);
-    *out = (result){of, median(ratios), median(costs)};
+    *out = (result){of, median_of(ratios, ROUNDS), median_of(costs, ROUNDS)};
     return NULL;
 }
 

@@ -1,8 +1,8 @@
 /* Measures what a scope costs, by running the hot path's accounting on a recorder of its own. It
- * takes a few microseconds, once, when the first table or record is written. */
+ * takes some tens of microseconds, once, when the first table or record is written. */
 #include "process.h"
 
-enum { PROBE_ROUNDS = 7, PROBE_SCOPES = 32 };
+enum { PROBE_ROUNDS = 5, PROBE_SCOPES = 64, PROBE_STEPS = 16 };
 
 static TKS_APART void probe_enter(tks_recorder *recorder) {
     tks_frame *top = TKS_GET(recorder->top);
@@ -21,7 +21,15 @@ static TKS_APART void probe_leave(tks_recorder *recorder) {
     tks_set_top(recorder, top - 1);
 }
 
-static uint64_t probe(void) {
+/* Each step waits for the last, which leaves the processor free to read the clock meanwhile. */
+static TKS_APART uint32_t probe_work(uint32_t value) {
+    for (int step = 0; step < PROBE_STEPS; step++)
+        value = value * value * 1664525 + 1013904223;
+    return value;
+}
+
+/* The fewest ticks that a round takes. */
+static uint64_t probe_round(bool with_scopes, bool with_work) {
     tks_slot slot = {0};
     tks_node root = {0}, node = {.slot = &slot};
     tks_frame frames[2] = {{0, &root}};
@@ -29,16 +37,32 @@ static uint64_t probe(void) {
     slot.paths[0].node = &node;
 
     uint64_t best = UINT64_MAX;
+    volatile uint32_t kept = 1;
     for (int round = 0; round < PROBE_ROUNDS; round++) {
         uint64_t start = tks_read_clock();
+        uint32_t value = kept;
         for (int i = 0; i < PROBE_SCOPES; i++) {
-            probe_enter(&recorder);
-            probe_leave(&recorder);
+            if (with_scopes)
+                probe_enter(&recorder);
+            if (with_work)
+                value = probe_work(value);
+            if (with_scopes)
+                probe_leave(&recorder);
         }
-        uint64_t ticks = TKS_GET(recorder.last) - start;
+        kept = value;
+        uint64_t ticks = tks_read_clock() - start;
         best = ticks < best ? ticks : best;
     }
-    return best * 1000 / PROBE_SCOPES + 1;
+    return best;
+}
+
+/* An empty scope costs the most, and one that the processor can overlap with work about half that.
+ * Their harmonic mean is off from each by the same share, the least that any one figure can be. */
+static uint64_t probe(void) {
+    uint64_t most = probe_round(true, false), work = probe_round(false, true);
+    uint64_t both = probe_round(true, true), least = both > work ? both - work : 0;
+    least = least < most / 2 ? most / 2 : least > most ? most : least;
+    return 2000 * most * least / (most + least + 1) / PROBE_SCOPES + 1;
 }
 
 uint64_t tks_scope_cost(void) {
