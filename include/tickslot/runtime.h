@@ -101,6 +101,8 @@ enum {                      /* bits of `flags` */
 
 enum { TKS_READ_CALLS, TKS_READ_TICKS, TKS_READ_NS, TKS_READ_TICKS_PER_SECOND };
 
+enum { TKS_BEFORE, TKS_AFTER, TKS_THROWN }; /* tks_run_hook: which hook; or that one has thrown */
+
 /* TKS_OR ends a declaration; compiled out, its argument is the function's body. */
 TKS_QUIET_BEGIN
 /* NOLINTBEGIN(misc-unused-parameters) */
@@ -158,7 +160,7 @@ TKS_API void tks_free_profile(const tks_profile *profile) TKS_OR(return)
 
 TKS_API void tks_set_hooks(tks_table *table, tks_pass_hook *before, tks_pass_hook *after, void *user)
     TKS_OR(return)
-TKS_API void tks_run_hook(tks_table *table, int id, const void *unit, bool after) TKS_OR(return)
+TKS_API void tks_run_hook(tks_table *table, int id, const void *unit, int when) TKS_OR(return)
 
 /* ---- The process ---- */
 

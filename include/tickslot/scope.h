@@ -85,14 +85,26 @@ TKS_INLINE_ void tks_leave_(const tks_scope *scope) {
 
 TKS_INLINE_ tks_pass_ tks_before_(tks_table *table, int id, const void *unit) {
     tks_pass_ pass = {table, id, unit, 0};
-    tks_run_hook(table, id, unit, false);
+#ifdef __cplusplus
+    struct watch {
+        tks_table *of;
+        ~watch() {
+            if (of)
+                tks_run_hook(of, 0, nullptr, TKS_THROWN);
+        }
+    } hook = {table};
+#endif
+    tks_run_hook(table, id, unit, TKS_BEFORE);
+#ifdef __cplusplus
+    hook.of = nullptr;
+#endif
     pass.scope = tks_enter(table, id);
     return pass;
 }
 
 TKS_INLINE_ void tks_after_(const tks_pass_ *pass) {
     tks_leave_(&pass->scope);
-    tks_run_hook(pass->table, pass->id, pass->unit, true);
+    tks_run_hook(pass->table, pass->id, pass->unit, TKS_AFTER);
 }
 
 #if defined(__cplusplus)

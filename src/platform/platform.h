@@ -37,6 +37,9 @@
 #define TKS_INTERNAL
 #endif
 
+/* Larger in a function that is called from this one, as stacks grow downwards. */
+#define TKS_STACK_DEPTH() (~(uintptr_t)__builtin_frame_address(0))
+
 /* glibc keeps a little initial-exec storage for dlopen; musl keeps none. */
 #if defined(__GLIBC__) && defined(__GNUC__)
 #define TKS_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
@@ -98,18 +101,12 @@ typedef atomic_int tks_mutex;
 /* Lets other threads run; for longer as `attempts` grows. */
 void tks_os_back_off(unsigned attempts);
 
-static inline bool tks_try_lock(tks_mutex *mutex) {
-    return !atomic_exchange_explicit(mutex, 1, memory_order_acquire);
-}
+bool tks_try_lock(tks_mutex *mutex);
+void tks_lock(tks_mutex *mutex);
+void tks_unlock(tks_mutex *mutex);
 
-static inline void tks_lock(tks_mutex *mutex) {
-    for (unsigned attempts = 0; !tks_try_lock(mutex); attempts++)
-        tks_os_back_off(attempts);
-}
-
-static inline void tks_unlock(tks_mutex *mutex) {
-    atomic_store_explicit(mutex, 0, memory_order_release);
-}
+/* By this thread. Above zero outside the library, a signal handler has interrupted it. */
+extern TKS_INTERNAL TKS_THREAD_LOCAL volatile unsigned tks_locks_held;
 
 /* ---- The process and its threads ---- */
 
@@ -127,7 +124,7 @@ void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]); /* may be empty */
 void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns);
 const char *tks_os_setting(const char *name); /* null in a setuid program */
 
-/* From now on the system calls the four functions below. Call it once. */
+/* From now on the system calls the four functions below. It may have begun to already. */
 void tks_os_install_hooks(void);
 /* `thread` goes to tks_at_thread_end when the calling thread ends. */
 void tks_os_watch_thread(void *thread);

@@ -163,7 +163,12 @@ static void after_fork_in_child(void) {
     tks_after_fork(true);
 }
 
-void tks_os_install_hooks(void) {
+/* Early, so that our fork handler runs after the host's have taken their locks, and no thread forks
+ * in the middle of this. */
+__attribute__((constructor(101))) void tks_os_install_hooks(void) {
+    static atomic_bool installed;
+    if (atomic_exchange(&installed, true))
+        return;
     host_state host = save_host();
     have_thread_key = !pthread_key_create(&thread_key, tks_at_thread_end);
     pthread_atfork(tks_before_fork, after_fork_in_parent, after_fork_in_child);

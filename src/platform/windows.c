@@ -99,7 +99,8 @@ static void WINAPI thread_ended(void *thread) {
 }
 
 void tks_os_install_hooks(void) {
-    thread_slot = FlsAlloc(thread_ended);
+    if (thread_slot == FLS_OUT_OF_INDEXES)
+        thread_slot = FlsAlloc(thread_ended);
 }
 
 void tks_os_watch_thread(void *thread) {

@@ -2,6 +2,8 @@
  * touched are drained into the tally of the innermost, so the cost follows the timers that ran. */
 #include "process.h"
 
+enum { SHALLOW = 256 }; /* a stack that costs little to walk at each edge */
+
 /* ---- Reading the cells ---- */
 
 static uint64_t total_until(uint64_t ticks, uint64_t now) {
@@ -38,29 +40,31 @@ TKS_HOT tks_figures take_figures(tks_node *node, uint64_t now) {
     return figures;
 }
 
+/* A node on the stack gets time with no start, so it must stay in the touched list. Where the stack
+ * is too deep to walk, every node of a running timer stays. */
 void tks_drain(tks_recorder *recorder) {
     tks_tally *own = &recorder->kernels[recorder->kernel_count - 1].own;
-    tks_node *node = TKS_GET(recorder->touched), *root = &recorder->totals.tree.root;
+    tks_frame *top = TKS_GET(recorder->top);
+    tks_node *node = TKS_GET(recorder->touched);
     uint64_t now = recorder->last_edge = TKS_GET(recorder->last);
-    size_t count = own->count + recorder->touched_count + 1, still_touched = 0;
+    size_t count = own->count + recorder->touched_count + 1;
+    bool deep = (size_t)(top - recorder->frames) > SHALLOW + recorder->touched_count;
     tks_item *item = TKS_RESERVE(own->items, own->capacity, count) ? own->items + count : NULL;
     own->count = item ? count : own->count;
-    tks_node *running = root, **end = &running;
+    recorder->touched_count = 0;
+    TKS_SET(recorder->touched, &recorder->totals.tree.root);
     for (tks_node *next; node; node = next) {
         tks_figures figures = take_figures(node, now);
         if (item)
             *--item = (tks_item){node, figures};
         next = node->next_touched;
         node->next_touched = NULL;
-        if (node->slot && node->slot->depth) { /* on the stack, it gets time with no start */
-            *end = node;
-            end = &node->next_touched;
-            still_touched++;
-        }
+        if (deep && node->slot && node->slot->depth)
+            tks_touch(recorder, node);
     }
-    *end = root;
-    TKS_SET(recorder->touched, running);
-    recorder->touched_count = still_touched;
+    for (tks_frame *frame = recorder->frames + 1; !deep && frame <= top; frame++)
+        if (TKS_GET(frame->node)->slot)
+            tks_touch(recorder, TKS_GET(frame->node));
     tks_tally_compact_if_grown(own);
 }
 
@@ -95,10 +99,15 @@ uint64_t tks_peek(tks_recorder *recorder, tks_tally *tally) {
 }
 
 void tks_mark_running(tks_recorder *recorder, tks_tally *tally) {
-    for (tks_frame *frame = atomic_load(&recorder->top); frame > recorder->frames; frame--) {
-        tks_tally_add(tally, atomic_load(&frame->node), (tks_figures){.running = 1});
-        tks_tally_compact_if_grown(tally);
+    tks_frame *top = atomic_load(&recorder->top);
+    if (top - recorder->frames <= SHALLOW) {
+        for (tks_frame *frame = top; frame > recorder->frames; frame--)
+            tks_tally_add(tally, atomic_load(&frame->node), (tks_figures){.running = 1});
+        return;
     }
+    for (tks_node *node = atomic_load(&recorder->touched); node; node = node->next_touched)
+        if (node->slot && (int64_t)TKS_GET(node->slot->ticks) < 0)
+            tks_tally_add(tally, node, (tks_figures){.running = 1});
 }
 
 /* ---- Beginning ---- */
@@ -107,7 +116,7 @@ void tks_clear_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     tks_tally_clear(&kernel->own);
     tks_tally_clear(&kernel->inner);
     tks_text_clear(&kernel->phases);
-    kernel->phase_count = kernel->sequence = 0;
+    kernel->phase_count = kernel->sequence = kernel->inner_sequence = 0;
     kernel->had_inner = false;
     kernel->start = tks_reading(recorder);
 }
@@ -204,12 +213,14 @@ void tks_end_kernel(tks_table *table) {
     if (!recorder)
         return;
     tks_frame *frame = tks_newest(recorder, TKS_FRAME_KERNEL_BEGUN);
-    if (frame != recorder->frames)
+    if (frame != recorder->frames) {
+        tks_abandon_hooks(recorder, frame);
         tks_close_frame(recorder, frame, false);
-    else if (recorder->skipped_kernels)
+    } else if (recorder->skipped_kernels) {
         recorder->skipped_kernels--;
-    else
+    } else {
         tks_count_fault(recorder, TKS_FAULT_UNMATCHED, "endKernel");
+    }
     tks_done(recorder);
 }
 
@@ -241,6 +252,7 @@ static void retire(tks_recorder *recorder, size_t index, bool restart, bool dump
     tks_kernel *kernel = &recorder->kernels[index];
     recorder->serial += TKS_SERIAL_STEP;
     if (index) {
+        kernel[-1].inner_sequence = kernel->sequence;
         tks_tally_merge(&kernel[-1].inner, &kernel->own);
         tks_tally_merge(&kernel[-1].inner, &kernel->inner);
     } else if (dumped) {

@@ -145,7 +145,7 @@ static void print_summary_once(void) {
 /* A callback may use objects that the program's destructors are about to end, so it is called for
  * the last time now. What they time later still goes to the files. */
 void tks_before_host_destructors(void) {
-    if (tks_gate == TKS_GATE_UNSET) /* released; the calls below would start it again */
+    if (tks_gate == TKS_GATE_UNSET || tks_locks_held) /* released, or interrupted */
         return;
     tks_callbacks callbacks = tks_get_callbacks();
     if (callbacks.text || callbacks.record)
@@ -160,6 +160,12 @@ void tks_before_host_destructors(void) {
 void tks_at_exit(void) {
     if (tks_gate == TKS_GATE_UNSET)
         return;
+    if (tks_locks_held) {
+        if (tks_wants(TKS_WANT_REPORT | TKS_WANT_PROCESS))
+            tks_warn("the open kernels are lost", "",
+                     "a signal handler called exit inside tickslot");
+        return;
+    }
     end_own_thread();
     if (tks_wants(TKS_WANT_REPORT))
         close_other_threads();
@@ -198,7 +204,7 @@ bool tks_lock_if_nothing_timed(void) {
 }
 
 void tks_release(void) {
-    if (tks_this.in_callback || tks_gate == TKS_GATE_UNSET)
+    if (tks_is_inside() || tks_gate == TKS_GATE_UNSET)
         return;
     tks_at_exit();
     tks_lock(&tks_process.lock);
@@ -219,7 +225,13 @@ void tks_release(void) {
 
 /* ---- Fork ---- */
 
+/* A crash handler may fork while its thread holds a lock. Such a child can only exec or exit. */
+static TKS_THREAD_LOCAL bool fork_is_unguarded;
+
 void tks_before_fork(void) {
+    fork_is_unguarded = tks_locks_held;
+    if (fork_is_unguarded)
+        return;
     if (tks_this.thread && tks_this.thread->recorders && !tks_this.in_callback)
         for (tks_recorder *each = tks_this.thread->recorders; each; each = each->next)
             tks_tick(each);
@@ -274,6 +286,8 @@ static void restart_in_child(void) {
 }
 
 void tks_after_fork(bool in_child) {
+    if (fork_is_unguarded)
+        return;
     for (tks_names *names = tks_process.tables; names; names = names->next)
         tks_unlock(&names->lock);
     tks_unlock(&tks_settings.lock);

@@ -128,12 +128,35 @@ void tks_free_names(tks_names *names) {
 
 /* ---- The process's tables ---- */
 
+static bool is_same_list(const tks_name *copy, size_t count, const tks_def *defs) {
+    size_t i = 0;
+    while (i < count && defs && defs[i].id && !strcmp(copy[i].id, defs[i].id) &&
+           !strcmp(copy[i].written, defs[i].label ? defs[i].label : ""))
+        i++;
+    return i == count && !(defs && defs[i].id);
+}
+
+/* A plugin that is loaded again, in the same place, goes on with its table but not its hooks. */
+static tks_names *take_up_again(tks_table *table) {
+    for (tks_names *names = tks_process.tables; names; names = names->next) {
+        if (names->origin != (uintptr_t)table || strcmp(names->name, table->name) != 0 ||
+            !is_same_list(names->timers, names->listed, table->timers) ||
+            !is_same_list(names->counters, names->counter_count, table->counters))
+            continue;
+        names->has_hooks = false;
+        atomic_store(tks_shared(&table->key), names->key);
+        return names;
+    }
+    return NULL;
+}
+
 /* Needs the settings lock. The list only grows, so it is read without one. */
 static tks_names *register_table(tks_table *table) {
     tks_names *names = copy_table(table), *_Atomic *link = &tks_process.tables;
     if (!names)
         return NULL;
     names->key = tks_process.last_key += TKS_GATE_STATES;
+    names->origin = (uintptr_t)table;
     while (*link)
         link = &(*link)->next;
     if (!table->timers) /* made at run time */
@@ -158,6 +181,7 @@ tks_names *tks_names_of(tks_table *table) {
     tks_start_up();
     tks_lock(&tks_settings.lock);
     names = find_table(table);
+    names = names ? names : take_up_again(table);
     names = names ? names : register_table(table);
     tks_unlock(&tks_settings.lock);
     tks_report_memory(NULL);

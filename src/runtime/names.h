@@ -8,7 +8,8 @@ enum { TKS_MAX_TIMERS = 100000, TKS_MAX_NAME = 65536 };
 
 typedef struct tks_names {
     struct tks_names *_Atomic next;
-    unsigned key; /* never used again, so a descriptor that outlives this copy finds nothing */
+    unsigned key;     /* never used again, so a descriptor that outlives this copy finds nothing */
+    uintptr_t origin; /* where the descriptor was */
     const char *name;
     size_t listed, counter_count;
     tks_name *timers, *counters; /* those of the list; one allocation, with their strings */

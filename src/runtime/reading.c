@@ -118,7 +118,8 @@ static void dump_table(tks_recorder *recorder, const char *name, unsigned flags)
         is_showing(recorder) ? &recorder->shown : &recorder->kernels[recorder->kernel_count - 1];
     if (!name && (is_showing(recorder) || kernel->sequence))
         name = kernel->name.bytes;
-    if (!tks_in_focus(name, kernel->sequence) || !view_current(recorder, flags & TKS_TICKS))
+    uint64_t sequence = kernel->sequence ? kernel->sequence : kernel->inner_sequence;
+    if (!tks_in_focus(name, sequence) || !view_current(recorder, flags & TKS_TICKS))
         return;
     tks_snapshot *snapshot = &recorder->report.table.snapshot;
     tks_profile *profile = &snapshot->profile;

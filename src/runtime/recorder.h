@@ -49,8 +49,9 @@ typedef struct tks_frame {
 
 typedef struct tks_kernel {
     tks_text name;
-    uint64_t sequence; /* 0 while it has no name */
-    uint64_t start;    /* the clock's reading */
+    uint64_t sequence;       /* 0 while it has no name */
+    uint64_t inner_sequence; /* of the kernel that last ended inside it, or 0 */
+    uint64_t start;          /* the clock's reading */
     bool in_focus, had_inner;
     tks_tally own;   /* its record, up to the last edge */
     tks_tally inner; /* the kernels that have ended inside it */
@@ -76,8 +77,9 @@ typedef struct tks_recorder {
     tks_names *names;
     tks_frame *frames; /* the first one is the root's, and stays */
     uint64_t first_serial, peeks;
-    atomic_bool frozen; /* paused */
-    bool closed;        /* the end of the process has written its open kernels */
+    uintptr_t hook_depth; /* of the host's stack, where the outermost hook was called */
+    atomic_bool frozen;   /* paused */
+    bool closed;          /* the end of the process has written its open kernels */
 
     tks_kernel *kernels; /* the first one is the unnamed kernel, and stays */
     size_t kernel_count, kernel_capacity;
@@ -114,6 +116,11 @@ typedef struct tks_local {
 
 extern TKS_INTERNAL TKS_THREAD_LOCAL tks_local tks_this;
 extern TKS_INTERNAL tks_recorder tks_no_recorder; /* matches no table and no token */
+
+/* In a callback, or in a signal handler that has interrupted the library. */
+static inline bool tks_is_inside(void) {
+    return tks_this.in_callback || tks_locks_held;
+}
 
 static inline void tks_leave_hot_path(tks_local *local) {
     local->bare = local->recent = &tks_no_recorder;
@@ -234,6 +241,8 @@ tks_scope tks_push_untimed(tks_recorder *recorder, unsigned kind);
 /* The newest frame of a kind, or the root's. */
 tks_frame *tks_newest(tks_recorder *recorder, unsigned kind);
 void tks_close_frame(tks_recorder *recorder, tks_frame *frame, bool abandoned);
+/* Closes the hooks above a frame, which longjmp must have left. */
+void tks_abandon_hooks(tks_recorder *recorder, const tks_frame *below);
 
 /* ---- overhead.c ---- */
 

@@ -194,12 +194,9 @@ int tks_set(const char *name, const char *value) {
 }
 
 void tks_read_environment(void) {
-    static bool hooks_installed;
     tks_lock(&tks_process.start_up_lock);
     if (tks_gate == TKS_GATE_UNSET) {
-        if (!hooks_installed)
-            tks_os_install_hooks();
-        hooks_installed = true;
+        tks_os_install_hooks();
         /* A shell that has run other commands leaves their time behind when it execs this one. */
         uint64_t peak_kib;
         tks_os_usage(&peak_kib, &tks_process.inherited_children_ns);
@@ -277,7 +274,7 @@ void tks_restart_sinks_in_child(void) {
     bool streaming = tks_settings.trace.sink.open && !tks_settings.trace.sink.file.regular;
     for (tks_sink *const *sink = tks_sinks; *sink; sink++) {
         tks_sink_close(*sink);
-        tks_unlock(&(*sink)->lock);
+        (*sink)->lock = 0; /* its holder, if any, is not in this process */
     }
     tks_settings.trace.sink.stopped = streaming;
     tks_settings.identity.pid = 0;

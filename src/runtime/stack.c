@@ -184,12 +184,14 @@ void tks_close_frame(tks_recorder *recorder, tks_frame *frame, bool abandoned) {
     size_t kernel = is_kernel(frame) ? recorder->kernel_count - 1 : 0;
     for (tks_frame *above = top_of(recorder); kernel && above > frame; above--)
         kernel -= is_kernel(above);
+    bool hook = tks_kind(frame) == TKS_FRAME_HOOK;
     if (abandoned && kernel)
         tks_count_fault(recorder, TKS_FAULT_ABANDONED, recorder->kernels[kernel].name.bytes);
     else if (abandoned && has_timer(frame))
         tks_count_fault_under(recorder, node_of(frame), TKS_FAULT_ABANDONED,
                               node_of(frame)->name->label);
-    bool hook = tks_kind(frame) == TKS_FRAME_HOOK;
+    else if (abandoned && hook)
+        tks_count_fault(recorder, TKS_FAULT_ABANDONED, "a pass hook");
     take_out(recorder, frame);
     if (kernel)
         tks_finish_kernel(recorder, kernel, false, NULL);
@@ -202,6 +204,11 @@ static void close_since(tks_recorder *recorder, uint64_t serial, unsigned kinds,
     for (tks_frame *frame = top_of(recorder); frame->token >= serial + TKS_SERIAL_STEP; frame--)
         if (kinds & KIND_BIT(tks_kind(frame)))
             tks_close_frame(recorder, frame, abandoned);
+}
+
+void tks_abandon_hooks(tks_recorder *recorder, const tks_frame *below) {
+    if (TKS_GET(recorder->frozen))
+        close_since(recorder, below->token - tks_kind(below), KIND_BIT(TKS_FRAME_HOOK), true);
 }
 
 static bool issued(const tks_recorder *recorder, uint64_t serial) {
@@ -217,7 +224,7 @@ static tks_frame *find_scope(tks_recorder *recorder, tks_scope scope) {
 
 void tks_leave_generally(tks_scope scope) {
     tks_recorder *recorder =
-        tks_this.thread && !tks_this.in_callback ? TKS_GET(tks_this.thread->recorders) : NULL;
+        tks_this.thread && !tks_is_inside() ? TKS_GET(tks_this.thread->recorders) : NULL;
     while (recorder && !issued(recorder, scope))
         recorder = recorder->next;
     tks_frame *frame = recorder ? find_scope(recorder, scope) : NULL;
@@ -311,7 +318,8 @@ void tks_reset(tks_table *table, bool abandon) {
     if (!recorder)
         return;
     if (abandon)
-        close_since(recorder, recorder->first_serial, KIND_BIT(TKS_FRAME_STARTED), true);
+        close_since(recorder, recorder->first_serial,
+                    KIND_BIT(TKS_FRAME_STARTED) | KIND_BIT(TKS_FRAME_HOOK), true);
     if (recorder->timeline && recorder->kernel_count > 1) {
         size_t above = 0;
         while (!is_kernel(top_of(recorder) - above))

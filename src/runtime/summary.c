@@ -90,7 +90,7 @@ void tks_print_summaries(bool even_if_empty) {
 }
 
 void tks_dump_process(void) {
-    if (tks_this.in_callback)
+    if (tks_is_inside())
         return;
     bool on = tks_is_on();
     tks_thread *paused = tks_pause_this_thread();

@@ -130,7 +130,9 @@ tks_recorder *tks_recorder_for(tks_table *table) {
     if (recorder)
         return recorder;
     tks_names *names = tks_names_of(table);
-    recorder = names ? add_recorder(names) : NULL;
+    recorder = names ? find_recorder(names->key) : NULL; /* its plugin may be back */
+    if (names && !recorder)
+        recorder = add_recorder(names);
     tks_report_memory(NULL);
     return recorder;
 }
@@ -151,7 +153,7 @@ void tks_tick(tks_recorder *recorder) {
 }
 
 tks_recorder *tks_begin(tks_table *table) {
-    tks_recorder *recorder = tks_this.in_callback ? NULL : tks_recorder_for(table);
+    tks_recorder *recorder = tks_is_inside() ? NULL : tks_recorder_for(table);
     if (recorder)
         tks_tick(recorder);
     return recorder;

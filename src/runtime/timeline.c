@@ -305,10 +305,9 @@ static void play_all(tks_recorder *recorder, size_t count, uint64_t end) {
         tks_put_json(&dumped.kernel, name);
 
     const timeline_note *note = timeline->notes + timeline->played, *last = timeline->notes + count;
-    for (; !timeline->shown && note < last && note->kind >= OUTPUT; note++) {
-        timeline->time = note->time; /* a pause before the first span is outside them all */
-        write_pause(timeline, note, showing);
-    }
+    /* A pause at the instant at which the spans begin is outside them all. */
+    while (!timeline->shown && note < last && note->kind >= OUTPUT && note->time == timeline->time)
+        write_pause(timeline, note++, showing);
     if (showing && !timeline->shown)
         show_spans(recorder, &dumped, end);
     else if (!showing)

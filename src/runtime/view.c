@@ -194,11 +194,27 @@ bool tks_take_view(tks_view *view, const tks_tally *tally, const tks_names *name
     return true;
 }
 
+/* After a clear, the shares of a timer's total may cancel out between its nodes. */
+static bool drop_empty_timers(const tks_view *view, tks_tally *tally) {
+    bool any = false;
+    for (tks_item *item = tally->items; item < tally->items + tally->count; item++) {
+        const tks_entry *entry =
+            item->figures.total ? tks_find_entry(view, item->node->name) : NULL;
+        if (entry && !entry->calls && !entry->total_ns) {
+            item->figures = (tks_figures){0};
+            any = true;
+        }
+    }
+    return any;
+}
+
 bool tks_view_tree(tks_view *view, tks_tree *tree, const tks_names *names) {
     tks_tally tally = {0};
     for (tks_node *node = &tree->root; node; node = node->next)
         tks_tally_add(&tally, node, node->sum);
     bool taken = tks_take_view(view, &tally, names, tks_read_clock(), false);
+    if (taken && tally.count && drop_empty_timers(view, &tally))
+        taken = tks_take_view(view, &tally, names, tks_read_clock(), false);
     tks_free(tally.items);
     return taken;
 }

@@ -80,12 +80,21 @@ exceptions_leave_scopes_and_hooks_with_no_fault() {
     has log '"kernel":"thrown".*"wall_ns":2,.*"First work","calls":1,"total_ns":2,'
     has log '"kernel":"caught".*"wall_ns":4,'
     has log '"kernel":"hook before".*"wall_ns":4,'
+    has log '"kernel":null.*"wall_ns":16,'
     lacks log 'abandoned'
+}
+
+the_hosts_fork_handlers_may_wait_for_a_thread_that_is_timing() {
+    write_lists
+    compile "$CC" -Ifirst "$here/forking.c" "$@" -o host
+    TICKSLOT_OUTPUT=tables timeout 120 ./host
+    has tables 'kernel under the lock'
 }
 
 for library in "$static" "$shared"; do
     for test in two_shared_libraries_each_keep_their_table a_plugins_figures_and_names_outlive_it \
-        scopes_work_before_and_after_main; do
+        scopes_work_before_and_after_main \
+        the_hosts_fork_handlers_may_wait_for_a_thread_that_is_timing; do
         # shellcheck disable=SC2086 # a list of flags
         check $test $library
     done

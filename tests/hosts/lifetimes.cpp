@@ -54,12 +54,24 @@ static void catch_and_go_on(tks_pass_hook *before, tks_pass_hook *after) {
     }
 }
 
+static void catch_with_no_scope_around() {
+    try {
+        TIME_PASS(WORK, nullptr, now += 2);
+    } catch (const std::runtime_error &) {
+        now += 8;
+    }
+    resetPerKernel();
+    startTimer(TIMER_OTHER);
+    now += 16;
+}
+
 int main(int argc, char **) {
     if (argc > 1) {
         tks_release();
         tks_set_clock([] { return now; }, 1000000000);
         catch_and_go_on(nullptr, nullptr);
         catch_and_go_on(throw_from_hook, nullptr);
+        catch_with_no_scope_around();
         return 0;
     }
     std::atexit([] { work_in("atexit handler"); });

@@ -465,11 +465,6 @@ TEST(next_while_off_ends_its_own_scope_and_no_other) {
     SAME(flat(), "15: A 1/1/1 C 1/12/12");
 }
 
-static void slow_text(const char *text, size_t length, void *user) {
-    (void)text, (void)length, (void)user;
-    tick(1000);
-}
-
 TEST(output_time_goes_to_no_timer_and_no_kernel) {
     tks_table *other = tks_new_table("other");
     tks_start(other, tks_new_timer(other, "X"));

@@ -67,7 +67,46 @@ TEST(time_goes_on_after_a_hook_is_left_by_longjmp) {
             TIME_PASS(A, "f", tick(50));
     }
     SPEND(B, 2);
-    SAME(flat(), "3: B 1/2/2 C 1/0/0 T 1/1/1");
+    SAME(flat(), "3: B 1/2/2 C 1/0/0 T 1/1/1 abandoned=1");
+}
+
+static void bail_out_once(const char *pass, void *unit, void *user) {
+    (void)pass, (void)user;
+    if (unit)
+        longjmp(handler, 1);
+}
+
+static __attribute__((noinline)) void run_pass(const char *unit) {
+    TIME_PASS(B, unit, tick(7));
+}
+
+/* With no scope around it: by the kernel's end, by initTimer, or by the next hook. */
+TEST_EACH(a_hook_that_was_left_is_closed_at_the_first_sign, 3) {
+    setPassHooks(bail_out_once, NULL, NULL);
+    beginKernel("k");
+    if (!setjmp(handler))
+        run_pass("bad");
+    if (each == 0)
+        endKernel();
+    else if (each == 1)
+        initTimer();
+    else
+        run_pass(NULL);
+    SPEND(A, 1);
+    SAME(flat(), each == 2 ? "8: A 1/1/1 B 1/7/7 abandoned=1" : "1: A 1/1/1 abandoned=1");
+}
+
+static void verify(const char *pass, void *unit, void *user) {
+    (void)pass, (void)user;
+    if (unit)
+        run_pass(NULL);
+    tick(100);
+}
+
+TEST(a_hook_may_run_a_pass_of_its_own) {
+    setPassHooks(NULL, verify, NULL);
+    run_pass("f");
+    SAME(flat(), "7: B 2/7/7");
 }
 
 /* ---- Callbacks ---- */

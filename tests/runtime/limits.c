@@ -39,6 +39,26 @@ TEST(scopes_nest_a_million_deep_and_deeper_ones_still_count) {
     HAS(tree(), " C=1/1");
 }
 
+TEST(kernels_are_right_on_a_stack_too_deep_to_walk) {
+    SPEND(B, 0);
+    for (int i = 0; i < 1000; i++) {
+        TIME_KERNEL("k");
+        startTimer(i % 2 ? TIMER_B : TIMER_A); /* never stopped, as on an error path */
+        tick(1);
+    }
+    records();
+    {
+        TIME_KERNEL("last");
+        tick(2);
+        SPEND(C, 4);
+        dumpAllTimers(NULL, true);
+    }
+    SAME(records(), "last 6: A 0/6/0 B 0/6/2 C 1/4/4");
+    const char *table = printed();
+    HAS(table, "    Beta (running)\n");
+    HAS(table, "      Gamma\n");
+}
+
 TEST(past_the_last_call_path_flat_figures_stay_right) {
     enum { SIDE = 400 };
     int first = createNewTimer("0");

@@ -287,6 +287,8 @@ static void take_a_step(void) {
         model.showing &= model.off;
     } else if (choice < 91) {
         reset(below(2));
+    } else if (choice < 92) {
+        dumpAllTimers(NULL, true);
     } else if (choice < 94 && !model.off) {
         dump();
     } else if (choice < 96) {
@@ -317,6 +319,7 @@ static void compare_all(unsigned seed, int step) {
 void run_random_program(unsigned seed, int steps) {
     memset(&model, 0, sizeof model);
     model.random = seed;
+    tks_on_text(slow_text, NULL);
     tks_mark start = model.mark = markTimers();
     for (int step = 0; step < steps; step++) {
         take_a_step();

@@ -1,5 +1,6 @@
 /* exit, fork, kill, and files that many processes share or that cannot be written. */
 #include "spans.h"
+#include "spy.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -87,6 +88,32 @@ TEST(a_callback_may_exit) {
     EQUAL(wait_for_child(), 3 << 8);
     EQUAL(count_of(read_file("log"), "\n"), 2);
 }
+
+/* NOLINTBEGIN(bugprone-signal-handler): compilers do it all the same. */
+static void fork_and_exit(int signal) {
+    IN_CHILD _exit(0);
+    wait(NULL);
+    dumpProcessTimers();
+    exit(signal);
+}
+
+TEST(a_signal_handler_may_exit_from_inside_the_library) {
+    write_to_files();
+    catch_errors();
+    IN_CHILD {
+        atexit(time_at_exit);
+        signal(SIGINT, fork_and_exit);
+        compile("whole", 1);
+        signal_in_write = SIGINT;
+        SPEND(A, 1);
+        compile("interrupted", 1);
+        _exit(1);
+    }
+    EQUAL(wait_for_child(), SIGINT << 8);
+    EQUAL(count_of(read_file("log"), "\n"), 1);
+    HAS(errors(), "a signal handler called exit");
+}
+/* NOLINTEND(bugprone-signal-handler) */
 
 static void fork_on_record(const tks_profile *record, void *user) {
     (void)record, (void)user;

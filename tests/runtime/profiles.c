@@ -110,6 +110,24 @@ TEST(clearing_inside_a_scope_touches_no_record) {
     SAME(finished(), "- 7: A 1/7/7");
 }
 
+TEST(a_timer_that_has_not_run_since_a_clear_has_no_entry) {
+    for (int i = 0; i < 2; i++) {
+        TIME_SCOPE_ID(i ? TIMER_B : NUM_TIMERS);
+        SPEND(A, 1);
+    }
+    startTimer(TIMER_C);
+    startTimer(TIMER_A);
+    tick(2);
+    profile_of(TKS_TABLE, TKS_CLEAR);
+    stopTimer(TIMER_C);
+    stopTimer(TIMER_A);
+    TIME_SCOPE(D);
+    SPEND(A, 0);
+    profile_of(TKS_TABLE, TKS_CLEAR);
+    resetPerKernel();
+    SAME(flat(), "0:");
+}
+
 TEST(recursion_is_marked_again_only_if_it_happens_again) {
     for (int round = 0; round < 3; round++) {
         TIME_SCOPE(A);
@@ -198,6 +216,22 @@ TEST(scopes_of_two_tables_may_alternate) {
     SAME(profile_of(other, 0), "- 9: x 3/3/3");
 }
 
+TEST(a_table_that_is_loaded_again_goes_on_unless_it_has_changed) {
+    static const tks_def one[] = {{"X", "x"}, {NULL, NULL}}, other[] = {{"X", "y"}, {NULL, NULL}};
+    static const tks_def longer[] = {{"X", "x"}, {"Z", "z"}, {NULL, NULL}};
+    const tks_table loads[] = {
+        {0, tks_abi_1, "plugin", one, NULL},   {0, tks_abi_1, "plugin", one, NULL},
+        {0, tks_abi_1, "plugin", other, NULL}, {0, tks_abi_1, "plugin", longer, NULL},
+        {0, tks_abi_1, "plugin", one, one},    {0, tks_abi_1, "renamed", one, NULL}};
+    tks_table place, elsewhere = loads[0];
+    for (int i = 0; i < COUNT_OF(loads); i++) {
+        place = loads[i];
+        tks_leave(tks_enter(&place, 0));
+        EQUAL(tks_read(&place, 0, TKS_READ_CALLS), i == 1 ? 2 : 1);
+    }
+    EQUAL(tks_read(&elsewhere, 0, TKS_READ_CALLS), 0);
+}
+
 TEST(every_call_takes_a_null_table) {
     tks_table *none = tks_new_table(NULL);
     ck_assert(!none);
@@ -214,7 +248,8 @@ TEST(every_call_takes_a_null_table) {
     tks_unwind(none, tks_get_mark(none));
     tks_dump(none, "k", 0);
     tks_set_hooks(none, NULL, NULL, NULL);
-    tks_run_hook(none, 0, NULL, false);
+    tks_run_hook(none, 0, NULL, TKS_BEFORE);
+    tks_run_hook(none, 0, NULL, TKS_THROWN);
     EQUAL(tks_new_timer(none, "x") + tks_read(none, 0, TKS_READ_TICKS_PER_SECOND), 0);
     SAME(tks_label(none, 0), "");
     SAME(finished(), "- 1: A 1/1/1");

@@ -149,6 +149,15 @@ TEST_EACH(the_focus_chooses_what_is_printed_but_not_what_is_recorded, COUNT_OF(f
     EQUAL(count_of(records(), "A 1/1/1"), COUNT_OF(kernels));
 }
 
+TEST_EACH(a_dump_after_a_named_kernel_has_that_kernels_number, 2) {
+    tks_set("TICKSLOT_FOCUS", each ? "-2:2" : "2:2");
+    for (int i = 1; i <= 3; i++) {
+        compile("k");
+        dumpAllTimers("k", true);
+        EQUAL(*printed() != 0, (i == 2) != each);
+    }
+}
+
 TEST(the_focus_applies_to_dumps) {
     tks_set("TICKSLOT_FOCUS", "2,last");
     const char *names[] = {"first", "second", "third", "last"};

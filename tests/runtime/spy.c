@@ -1,10 +1,12 @@
 #include "spy.h"
 
 #include <fcntl.h>
+#include <signal.h>
 
 spy_point allocations, file_calls;
 atomic_long live_bytes;
 bool writes_stutter;
+int signal_in_write;
 
 static bool fails(spy_point *point, int error) {
     long call = ++point->calls;
@@ -43,6 +45,8 @@ void __wrap_free(void *memory) {
 }
 
 ssize_t __wrap_write(int file, const void *bytes, size_t size) {
+    if (signal_in_write && file != STDERR_FILENO)
+        raise(signal_in_write);
     if (writes_stutter && ++file_calls.calls % 2) {
         errno = EINTR;
         return -1;

@@ -13,5 +13,6 @@ extern spy_point allocations, file_calls;
 extern atomic_long live_bytes;
 /* Every other write is interrupted, and the rest take a few bytes. */
 extern bool writes_stutter;
+extern int signal_in_write; /* raised in the next write to a file, if not 0 */
 
 #endif

@@ -192,6 +192,11 @@ static void collect_fault(const char *kind, const char *subject, void *user) {
     collect(user, " ", format("%s:%.40s", kind, subject));
 }
 
+void slow_text(const char *text, size_t length, void *user) {
+    (void)text, (void)length, (void)user;
+    tick(1000);
+}
+
 const char *records(void) {
     return take(&all_records);
 }

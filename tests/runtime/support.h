@@ -94,6 +94,7 @@ const char *trees(void);    /* of those records */
 const char *printed(void);
 const char *faults(void); /* "kind:subject ..." */
 void drop_callbacks(void);
+tks_text_callback slow_text; /* takes 1000 ticks */
 
 /* What goes to stderr from now on. */
 void catch_errors(void);

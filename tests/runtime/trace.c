@@ -61,6 +61,18 @@ TEST_EACH(a_dump_names_its_kernels_span, 2) {
     EQUAL(count_of(spans, "Alpha"), scopes);
 }
 
+TEST(the_time_before_a_dump_that_only_shows_is_kept) {
+    start_tracing();
+    startTimer(TIMER_T);
+    dumpAllTimers("first", true);
+    tks_on_text(slow_text, NULL);
+    tick(100);
+    dumpAllTimers(NULL, true);
+    tick(1);
+    stopTimer(TIMER_T);
+    HAS(traced(), "Whole{ +100 (tickslot output){ +1000 } +1 }");
+}
+
 TEST(a_long_name_that_comes_late_is_cut_to_its_place) {
     start_tracing();
     for (int i = 0; i < 5000; i++)

@@ -76,7 +76,7 @@ static void use_runtime(void) {                                       /* timed *
     tks_on_record(TKS_NULL, TKS_NULL);                                /* timed */
     tks_on_fault(TKS_NULL, TKS_NULL);                                 /* timed */
     tks_set_hooks(table, TKS_NULL, TKS_NULL, TKS_NULL);               /* timed */
-    tks_run_hook(table, id, TKS_NULL, false);                         /* timed */
+    tks_run_hook(table, id, TKS_NULL, TKS_BEFORE);                    /* timed */
     tks_leave(tks_enter(table, id));                                  /* timed */
     tks_leave(tks_enter_site(table, &site, "site"));                  /* timed */
     tks_leave(tks_enter_kernel(table, "kernel"));                     /* timed */
