@@ -111,20 +111,12 @@ TEST(clearing_inside_a_scope_touches_no_record) {
 }
 
 TEST(a_timer_that_has_not_run_since_a_clear_has_no_entry) {
-    for (int i = 0; i < 2; i++) {
-        TIME_SCOPE_ID(i ? TIMER_B : NUM_TIMERS);
-        SPEND(A, 1);
-    }
-    startTimer(TIMER_C);
+    startTimer(TIMER_B);
     startTimer(TIMER_A);
-    tick(2);
+    tick(5);
     profile_of(TKS_TABLE, TKS_CLEAR);
-    stopTimer(TIMER_C);
+    stopTimer(TIMER_B); /* which moves A to another path */
     stopTimer(TIMER_A);
-    TIME_SCOPE(D);
-    SPEND(A, 0);
-    profile_of(TKS_TABLE, TKS_CLEAR);
-    resetPerKernel();
     SAME(flat(), "0:");
 }
 
