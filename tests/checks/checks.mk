@@ -13,9 +13,10 @@ test-asan: deps ## the Check suites under AddressSanitizer and UndefinedBehavior
 	    $(OWN_CODE_TESTS)
 
 # The sanitizer would sleep for a second at each exit, and cannot start under the widest address
-# randomisation.
+# randomisation. One test exits from a signal handler on purpose.
 test-tsan: deps ## the runtime's tests under ThreadSanitizer
-	@+TSAN_OPTIONS='atexit_sleep_ms=0 halt_on_error=1' $$(setarch -R true && echo setarch -R) \
+	@+TSAN_OPTIONS='atexit_sleep_ms=0 halt_on_error=1 report_signal_unsafe=0' \
+	    $$(setarch -R true && echo setarch -R) \
 	    $(call rebuilt,tsan,-O1 -fsanitize=thread) test-runtime test-hosts
 
 # A plugin that counts coverage cannot be unloaded, so test-hosts stays out.

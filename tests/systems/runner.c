@@ -52,6 +52,7 @@ static bool passes(const TTest *test, int each) {
 
 int main(void) {
     int passed = 0, ran = 0;
+    setvbuf(stdout, NULL, _IONBF, 0); /* in case one crashes */
     for (int i = 0; i < test_count; i++)
         for (int each = 0; each < tests[i].count; each++, ran++)
             passed += passes(tests[i].test, each);
