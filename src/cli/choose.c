@@ -23,16 +23,20 @@ static void roll_into(logbook *book, kernel *outer, const kernel *inner) {
         outer->size = signed_plus(outer->size, inner->size);
 }
 
-/* With --roll-up, a kernel goes into the outermost wanted kernel around it. */
+/* With --roll-up, a kernel goes into the outermost wanted kernel around it, or is skipped with any
+ * kernel around it. */
 static kernel_list pick_kernels(logbook *book) {
     const options *chosen = book->chosen;
     kernel_list picked = {0};
     kernel **home = allocate(book->kernels.count, sizeof *home);
+    bool *skipped = allocate(book->kernels.count, sizeof *skipped);
     for (size_t i = 0; i < book->kernels.count; i++) {
         kernel *k = &book->kernels.at[i];
-        if (is_skipped(chosen, k))
+        bool rolls_up = chosen->roll_up && k->parent != NONE;
+        skipped[i] = is_skipped(chosen, k) || (rolls_up && skipped[k->parent]);
+        if (skipped[i])
             continue;
-        if (chosen->roll_up && k->parent != NONE && home[k->parent]) {
+        if (rolls_up && home[k->parent]) {
             home[i] = home[k->parent];
             roll_into(book, home[i], k);
         } else if (is_wanted(chosen, k)) {
@@ -40,6 +44,7 @@ static kernel_list pick_kernels(logbook *book) {
             PUSH(picked, k);
         }
     }
+    free(skipped);
     free(home);
     return picked;
 }

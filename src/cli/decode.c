@@ -198,6 +198,8 @@ static bool pack_times(logbook *book, json_object *object, record *r) {
     size_t count = length_of(timers);
     timer_row *rows = allocate(count, sizeof *rows);
     bool good = pack_timers(book, timers, r->table, rows);
+    for (size_t i = 0; good && i < count; i++)
+        r->started |= (uint64_t)(rows[i].calls > 0) << rows[i].timer % 64;
     size_t tree_start = book->packed.count;
     r->has_tree = good && pack_tree(book, json_object_object_get(object, "tree"), rows, count);
     if (good && !r->has_tree) { /* every timer goes at the top */

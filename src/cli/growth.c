@@ -41,6 +41,13 @@ bool is_supported(const fit *f) {
     return is_narrow(f) || judge(f) != UNCLEAR;
 }
 
+/* Each timer's large end is tried twice, and there are many timers, so some interval will clear the
+ * overall exponent by chance. It must do so with room to spare. */
+static bool is_surely_steeper(const fit *end, const fit *all) {
+    double room = fmin(fmax(end->exponent - end->low, 0.01), 0.15);
+    return end->low > all->exponent + room && is_supported(end);
+}
+
 growth measure_growth(const point_list *points) {
     growth g = {no_fit, no_fit, false, UNCLEAR};
     if (points->count < FIT_KERNELS || !spans(points->at, &points->at[points->count - 1], FIT_SPAN))
@@ -49,7 +56,7 @@ growth measure_growth(const point_list *points) {
     /* A narrow end is steeper where a square has just taken over; a wide one is surer. */
     fit narrow = fit_large_end(points, 4), wide = fit_large_end(points, 16);
     g.large_end = wide.low > narrow.low ? wide : narrow;
-    g.steeper_at_the_end = g.large_end.low > g.all.exponent + 0.01 && is_supported(&g.large_end);
+    g.steeper_at_the_end = is_surely_steeper(&g.large_end, &g.all);
     g.verdict = judge(deciding_fit(&g));
     return g;
 }

@@ -61,6 +61,50 @@ static int by_depth_group_record(const void *left, const void *right) {
     return order ? order : ORDER(a->record, b->record);
 }
 
+/* ---- Which counter is the size ---- */
+
+static bool holds(const logbook *book, const record *r, size_t wanted) {
+    const unsigned char *at = book->packed.at + r->packed;
+    for (uint64_t left = unpack(&at); left; left--) {
+        uint64_t number = unpack(&at), value = unpack(&at);
+        if (number == wanted)
+            return value != 0;
+    }
+    return false;
+}
+
+/* Without --by, the size is a guess among the first record's counters. Two kernels run the same
+ * passes, and two stretches of one kernel do not. So a counter gains by each record that holds it
+ * and starts a timer that the first did, and loses by each other holder. */
+static size_t find_size_counter(const logbook *book, const stretch *group, size_t count) {
+    const record *records = book->records.at, *first = NULL;
+    for (size_t i = 0; i < count && !first; i++)
+        if (records[group[i].record].size_counter != NONE)
+            first = &records[group[i].record];
+    if (!first || count == 1 || book->chosen->by)
+        return first ? first->size_counter : NONE;
+
+    size_t best = NONE;
+    int64_t best_score = INT64_MIN;
+    const unsigned char *at = book->packed.at + first->packed;
+    for (uint64_t left = unpack(&at); left; left--) {
+        size_t number = (size_t)unpack(&at);
+        if (!unpack(&at) || book->counters.at[number].is_fault)
+            continue;
+        int64_t score = 0;
+        for (size_t i = 0; i < count; i++) {
+            const record *r = &records[group[i].record];
+            if (holds(book, r, number))
+                score += r->started == first->started || r->started & first->started ? 1 : -1;
+        }
+        if (score > best_score) {
+            best = number;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
 /* ---- Making kernels ---- */
 
 static void begin_kernel(logbook *book, const record *r, size_t parent) {
@@ -95,12 +139,9 @@ static void add_stretch(logbook *book, kernel *k, size_t index) {
  * in order, which is right whether the size comes first or last; else each joins the latest. */
 static void join_group(logbook *book, const stretch *group, size_t count, size_t *kernel_of) {
     const record *records = book->records.at, *first = &records[group->record];
-    size_t size_counter = NONE, sized = 0;
-    for (size_t i = 0; i < count && first->name; i++) {
-        size_t own = records[group[i].record].size_counter;
-        size_counter = size_counter == NONE ? own : size_counter;
-        sized += own != NONE && own == size_counter;
-    }
+    size_t size_counter = first->name ? find_size_counter(book, group, count) : NONE, sized = 0;
+    for (size_t i = 0; i < count && size_counter != NONE; i++)
+        sized += holds(book, &records[group[i].record], size_counter);
     size_t base = book->kernels.count, others = count - sized;
     do
         begin_kernel(book, first, group->outer == NONE ? NONE : kernel_of[group->outer]);
@@ -109,7 +150,7 @@ static void join_group(logbook *book, const stretch *group, size_t count, size_t
     size_t each = sized && others % sized == 0 ? others / sized : 0;
     for (size_t i = 0, sized_so_far = 0; i < count; i++) {
         size_t index = group[i].record, which;
-        if (sized && records[index].size_counter == size_counter)
+        if (sized && holds(book, &records[index], size_counter))
             which = sized_so_far++;
         else if (each)
             which = (i - sized_so_far) / each;

@@ -50,8 +50,9 @@ typedef struct record {
     uint64_t wall_ns, scope_ps;
     size_t size_counter; /* the one that --by names or, without --by, its first; or NONE */
     int64_t size;
-    size_t packed; /* where its figures are */
-    size_t next;   /* the next record of its kernel, or NONE */
+    uint64_t started; /* a bit for each timer that it started, by its number modulo 64 */
+    size_t packed;    /* where its figures are */
+    size_t next;      /* the next record of its kernel, or NONE */
     bool unfinished, has_tree, after_a_child, apart;
 } record;
 

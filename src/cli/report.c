@@ -69,7 +69,7 @@ static void print_flat(const logbook *book, const summary *s) {
     print_counters(&s->sum);
     if (any_too_short)
         explain_too_short();
-    if (s->named)
+    if (s->named && s->timers.count)
         say(FAINT, "Median, 95th and Worst are of self time, in the kernels that ran the timer.");
 }
 
@@ -101,6 +101,8 @@ static void print_notes(const summary *s) {
     if (s->nested)
         say(FAINT, "%s inside others; --roll-up counts each as part of the outer one.",
             counted(s->nested, "kernel").text);
+    else if (s->holds_others)
+        say(FAINT, "Without the kernels inside these; --roll-up counts them in.");
 }
 
 static void print_section(const logbook *book, const summary *s) {

@@ -14,7 +14,7 @@ typedef struct job {
 
 /* The processes that did the same job. */
 typedef struct job_kind {
-    size_t repeats, named, dealt;
+    size_t repeats, dealt;
 } job_kind;
 
 /* Filters do not change what a process compiled, so all of its kernels count. */
@@ -30,15 +30,24 @@ static job *find_jobs(const logbook *book, int side) {
     return jobs;
 }
 
-/* How often most kernels were compiled. A few files that look alike, or one process that lost a
- * record, do not change it. Processes with no named kernel give no evidence of being repeats. */
-static size_t usual_repeats(const job_kind *kinds, size_t count) {
+/* How often most kernels were compiled. Each distinct kernel has one vote, so files that look alike
+ * do not change it, nor does a process that lost a record. Processes with no named kernel give no
+ * evidence of being repeats. */
+static size_t usual_repeats(const logbook *book, const job *jobs, const job_kind *kinds) {
+    dictionary voters = {0};
     series votes = {0};
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < kinds[i].named * kinds[i].repeats; j++)
-            PUSH(votes, (double)kinds[i].repeats);
+    for (size_t i = 0; i < book->kernels.count; i++) {
+        const kernel *k = &book->kernels.at[i];
+        if (!k->name || jobs[k->process].kind == NONE)
+            continue;
+        size_t voter = number_of(&voters, KEY(k->lineage, (uint64_t)k->size));
+        if (voter >= votes.count)
+            PUSH(votes, 0);
+        votes.at[voter] = fmax(votes.at[voter], (double)kinds[jobs[k->process].kind].repeats);
+    }
     size_t repeats = votes.count ? (size_t)percentile(votes.at, votes.count, 50) : 1;
     free(votes.at);
+    free_dictionary(&voters);
     return repeats;
 }
 
@@ -52,9 +61,8 @@ static void infer_runs(const logbook *book, job *jobs, run_plan *plan) {
             continue;
         jobs[i].kind = number_of(&numbers, KEY(jobs[i].signature, (uintptr_t)p->program));
         kinds[jobs[i].kind].repeats++;
-        kinds[jobs[i].kind].named = jobs[i].named;
     }
-    size_t runs = numbers.keys.count ? usual_repeats(kinds, numbers.keys.count) : 0;
+    size_t runs = numbers.keys.count ? usual_repeats(book, jobs, kinds) : 0;
     for (size_t i = 0; runs && i < book->processes.count; i++) {
         if (jobs[i].kind == NONE)
             continue;

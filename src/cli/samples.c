@@ -135,6 +135,9 @@ size_study study_sizes(const logbook *book, const section *s) {
             study.counter = book->counters.at[k->size_counter].label;
         else
             study.sizeless_ns = plus(study.sizeless_ns, k->wall_ns);
+        study.sized_without_name |= !k->name && k->size > 0;
+        study.sized_around |= !has_size(k) && k->parent != NONE && !book->chosen->roll_up &&
+                              has_size(&book->kernels.at[k->parent]);
     }
     study.points = allocate(study.slots, sizeof *study.points);
     gather_points(&study);
@@ -157,6 +160,10 @@ void print_study_notes(const size_study *study) {
     if (study->sizeless_ns)
         say(PLAIN, "Left out: %s (%s%% of the time) had no size.",
             duration(study->sizeless_ns).text, percent(study->sizeless_ns, study->wall_ns).text);
+    if (study->sized_without_name && !study->sized.count)
+        say(PLAIN, "The size was counted outside named kernels. Count it inside a TIME_KERNEL.");
+    if (study->sized_around)
+        say(PLAIN, "Kernels with no size lie inside ones with a size; --roll-up counts them in.");
 }
 
 void write_study(json_writer *out, const size_study *study) {

@@ -34,7 +34,8 @@ typedef struct size_study {
     /* By slot: the logarithms of size and time, in the finished kernels that spent any. */
     point_list *points;
     size_t slots;
-    bool repeated; /* some kernel was run more than once */
+    bool repeated;                         /* some kernel was run more than once */
+    bool sized_without_name, sized_around; /* why some time had no size */
 } size_study;
 
 /* A slot is a timer's index or, for unaccounted time (timer NONE), one past the last. */

@@ -13,6 +13,7 @@ static void count_kernels(const logbook *book, summary *s) {
         s->joined += k->name && k->stretches > 1;
         s->unfinished += k->unfinished;
         s->nested += k->parent != NONE && !book->chosen->roll_up;
+        s->holds_others |= k->inner && !book->chosen->roll_up;
         s->unnamed_ns = plus(s->unnamed_ns, k->name ? 0 : k->wall_ns);
         number_of(&processes, KEY(k->process));
         if (p->run)

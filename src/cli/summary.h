@@ -20,6 +20,7 @@ typedef struct summary {
     tally sum;
     LIST(timer_summary) timers; /* the chosen ones, largest self time first */
     size_t named, joined, unfinished, nested, processes, runs;
+    bool holds_others; /* some kernel has inner ones that are not rolled in */
     uint64_t unnamed_ns;
     uint64_t elapsed_ns; /* 0 if the log does not tell */
 } summary;

@@ -218,6 +218,7 @@ check changes_under_the_threshold_are_ignored
 check one_run_a_side_shows_the_change_and_cannot_judge
 check the_processes_of_one_make_are_one_run 0 1
 check the_processes_of_one_make_are_one_run p 0
+check the_processes_of_one_make_are_one_run 0 'p > 80'
 check processes_that_compile_the_same_kernels_are_repeats
 check repeats_within_a_process_are_one_run
 check new_and_gone_kernels_are_listed_and_not_compared

@@ -28,6 +28,56 @@ one_slow_kernel_at_the_large_end_is_no_quadratic() {
     is rows.0.verdict linear
 }
 
+noise_at_the_large_end_makes_no_linear_pass_steep() {
+    made_up 'split("0.8 0.98 0.92 1.2 1.25", noise, " "); for (i = 0; i < 60; i++) {
+        n = int(i < 55 ? 10 + i : 1000 * 1.5 ^ (i - 55))
+        pass("A", 900 * n * (i < 55 ? 1 : noise[i - 54])); kernel("k" i, 1, n)
+    }' >log
+    run scaling --json --by N log
+    near rows.0.large_end.low 1.03 1.12
+    near rows.0.exponent 0.98 1.03
+    is rows.0.verdict linear
+}
+
+# counts PASS COUNTERS prints a record of `main` that spends 10 ns in the pass.
+counts() { made_up "pass(\"$1\", 10); kernel(\"main\", 1)" | sed "s/\"counters\":{/&$2/"; }
+
+other_counters_neither_join_kernels_nor_part_stretches() {
+    for both in '"SPILLS":1,"N":5' '"N":5,"SPILLS":1'; do
+        { counts PARSE "$both" && counts PARSE '"N":7'; } >first
+        { counts PARSE '"SPILLS":0,"N":7' && counts PARSE "$both"; } >last
+        for log in first last; do
+            run outliers --json "$log"
+            is 'rows.*.total_ns' '10 10'
+        done
+        { counts PARSE "$both" && counts EMIT '"SPILLS":2'; } >log
+        run outliers --json log
+        is 'rows.*.total_ns' 20
+    done
+}
+
+a_size_in_the_wrong_place_is_explained() {
+    made_up 'pass("A", 10); kernel("", 1, 5)' >log
+    run scaling --by N log
+    has out 'size was counted outside named kernels'
+    made_up 'pass("A", 10); kernel("f", 1, 0, text("outer", "a.c")); kernel("a.c", 1, 5)' >log
+    run outliers --by N log
+    has out 'inside ones with a size; --roll-up'
+    run outliers --by N --roll-up log
+    lacks out 'no size'
+}
+
+a_file_is_chosen_or_skipped_with_its_functions_when_rolled_up() {
+    play files
+    run outliers --json --roll-up --skip b.c log
+    is 'rows.*.kernel' a.c
+    is 'rows.*.total_ns' 845000
+    run report --kernel a.c log
+    has out '^Without the kernels inside these; --roll-up'
+    run report --kernel a.c --roll-up log
+    lacks out Without
+}
+
 two_stretches_make_one_kernel() {
     play files
     run scaling --json --by SIZE log
@@ -204,6 +254,10 @@ a_parent_is_found_among_the_holders_of_its_pid() {
 
 check a_quadratic_that_few_inputs_reach_ranks_first
 check one_slow_kernel_at_the_large_end_is_no_quadratic
+check noise_at_the_large_end_makes_no_linear_pass_steep
+check other_counters_neither_join_kernels_nor_part_stretches
+check a_size_in_the_wrong_place_is_explained
+check a_file_is_chosen_or_skipped_with_its_functions_when_rolled_up
 check two_stretches_make_one_kernel
 check a_name_alone_joins_nothing
 check records_with_sizes_of_their_own_stay_apart
