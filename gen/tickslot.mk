@@ -3,8 +3,8 @@
 #     include path/to/tickslot.mk
 #     $(call tickslot_add_timers,TARGET,LIST,OBJECTS[,OPTIONS])
 #
-# OBJECTS get the generated header, through CPPFLAGS. TARGET gets the table's object and the library
-# as prerequisites, so its recipe should link $^. OPTIONS go to tickslot-gen.
+# OBJECTS get the generated header, through CPPFLAGS, CFLAGS and CXXFLAGS. TARGET gets the table's
+# object and the library as prerequisites, so its recipe should link $^. OPTIONS go to tickslot-gen.
 # `make MEASURE_COMPILATION_TIME=1` compiles timing in. Everything is written under TICKSLOT_BUILD.
 
 ifndef tickslot_here
@@ -47,7 +47,7 @@ tickslot_switch = $(if $(strip $(MEASURE_COMPILATION_TIME)), \
     -DMEASURE_COMPILATION_TIME=$(strip $(MEASURE_COMPILATION_TIME)))
 # The flags that decide the mode, wherever the user put them. The last three are IGC's.
 tickslot_mode = $(filter $(foreach macro,MEASURE_COMPILATION_TIME DLL_MODE _DEBUG _INTERNAL, \
-    -D$(macro) -D$(macro)=%),$(CPPFLAGS) $(CFLAGS) $(CXXFLAGS))
+    -D$(macro) -D$(macro)=%),$(subst -D ,-D,$(strip $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS))))
 
 tickslot_quote = '$(subst ','\'',$1)'
 # A recipe that keeps $1 in the target, and changes it only when $1 does.
@@ -58,7 +58,19 @@ tickslot_name = $(or $(patsubst --name=%,%,$(filter --name=%,$(subst --name ,--n
     $(basename $(notdir $1)))
 tickslot_without_depfile = $(foreach object,$1,$(if $(wildcard $(basename $(object)).d),,$(object)))
 
-tickslot_add_timers = $(eval tickslot_goal := $(.DEFAULT_GOAL))$(eval $(call tickslot_rules,$(strip \
+# Adds to the variable $1. Only a value from the command line needs `override`, which would make the
+# user's own later additions for that target vanish.
+tickslot_add_to = $(if $(filter command_line environment_override, \
+    $(subst $() ,_,$(origin $1))),override) $1 +=
+
+# An object that only inherits the target's flags has no rule that ties it to the header.
+tickslot_check_object = $(if $(filter-out $(TICKSLOT_BUILD:./%=%)/% $(tickslot_warned),$(filter %.o,$@)), \
+    $(eval tickslot_warned += $@)$(warning $@ does not follow the list or the mode: \
+    name it in the third argument of tickslot_add_timers))
+
+tickslot_add_timers = $(if $(and $(filter 1,$(words $1)),$(filter 1,$(words $2))),,$(error usage: \
+    $$(call tickslot_add_timers,TARGET,LIST,OBJECTS[,OPTIONS])))$(eval \
+    tickslot_goal := $(.DEFAULT_GOAL))$(eval $(call tickslot_rules,$(strip \
     $1),$(strip $2),$3,$4,$(TICKSLOT_BUILD)/$(subst /,_,$(strip $1)).timers/$(strip \
     $(call tickslot_name,$2,$4))))$(eval .DEFAULT_GOAL := $(tickslot_goal))
 
@@ -66,9 +78,12 @@ tickslot_add_timers = $(eval tickslot_goal := $(.DEFAULT_GOAL))$(eval $(call tic
 # A recipe marked + runs under -n and -q too, which then see that nothing has changed.
 define tickslot_rules
 $1: $5.o $(if $(filter %.a,$1),,$(TICKSLOT_LIBRARY))
-$1: override LDLIBS += -pthread
-$(or $(strip $3),$1): override CPPFLAGS += -I$(patsubst %/,%,$(dir $5)) \
-    -I$(tickslot_root)/include $$(tickslot_switch)
+$1: $(call tickslot_add_to,LDLIBS) -pthread
+tickslot_flags_$5 = -I$(patsubst %/,%,$(dir $5)) -I$(tickslot_root)/include $$(tickslot_switch) \
+    $(if $(strip $3),,$$(tickslot_check_object))
+$(or $(strip $3),$1): $(call tickslot_add_to,CPPFLAGS) $$(tickslot_flags_$5)
+$(or $(strip $3),$1): $(call tickslot_add_to,CFLAGS) $$(tickslot_flags_$5)
+$(or $(strip $3),$1): $(call tickslot_add_to,CXXFLAGS) $$(tickslot_flags_$5)
 
 # An object's depfile says whether it includes the header. Without one, it is taken to.
 $3: $5.mode | $5.h

@@ -16,8 +16,14 @@ function(tickslot_add_timers target list)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/tickslot-generated/${target}")
   set(stem "${folder}/${arg_NAME}")
 
+  # The table must be compiled in the mode of its users, which may come from one language's flags.
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/tickslot-generated/")
   set(language C)
   if(NOT CMAKE_C_COMPILER_LOADED OR (CMAKE_CXX_COMPILER_LOADED AND "--igc" IN_LIST arg_OPTIONS))
+    set(language CXX)
+  elseif(CMAKE_CXX_COMPILER_LOADED AND "${sources}" MATCHES "\\.(C|cc|cpp|cxx)(;|$)"
+         AND NOT "${sources}" MATCHES "\\.c(;|$)")
     set(language CXX)
   endif()
   get_property(generator GLOBAL PROPERTY TICKSLOT_GENERATOR)

@@ -91,6 +91,8 @@ def _outputs(options: argparse.Namespace, entries: list[Entry]) -> dict[Path, st
 
 
 def _write(options: argparse.Namespace, outputs: dict[Path, str], inputs: list[str]) -> None:
+    if options.folder.exists() and not options.folder.is_dir():
+        raise Error(str(options.folder), "this is a file, and -o takes a folder")
     files.protect_inputs(filter(None, [*outputs, options.depfile, options.stamp]), inputs)
     files.protect_hand_written(outputs)
     if options.depfile:

@@ -44,6 +44,15 @@ a_project_may_be_cxx_alone_and_define_the_macro_itself() {
     prints_table out/app
 }
 
+the_switch_may_be_in_the_cxx_flags_of_a_project_with_both_languages() {
+    project installed 's/app C)/app)/; s/\.c\b/.cpp/g'
+    mv main.c main.cpp
+    mv parse.c parse.cpp
+    configure -DCMAKE_CXX_FLAGS=-DMEASURE_COMPILATION_TIME
+    build
+    prints_table out/app
+}
+
 options_and_the_shared_library_work() {
     project installed 's/::tickslot/::shared/; /add_timers/d'
     mkdir lists
@@ -87,6 +96,7 @@ for route in installed fetched; do
     check cmake_follows_the_list_and_the_mode $route Ninja
     check a_project_may_be_cxx_alone_and_define_the_macro_itself $route
 done
+check the_switch_may_be_in_the_cxx_flags_of_a_project_with_both_languages
 check options_and_the_shared_library_work
 check a_static_library_s_users_see_its_timers
 check find_package_checks_the_version

@@ -101,6 +101,38 @@ END
     same "$(ar t libparse.a | xargs)" "parse.o lexer.o"
 }
 
+make_keeps_the_user_s_flags_and_needs_no_cppflags() {
+    new_project
+    sed -i 's/^int parse.*{/int parse(const char *text) { (void)OWN;/' parse.c
+    cat >Makefile <<'END'
+include $(shell pkg-config --variable=makefile tickslot)
+$(call tickslot_add_timers,app,timers.def,main.o parse.o)
+app: LDLIBS += -lm
+parse.o: CPPFLAGS += -DOWN=0
+app: main.o parse.o
+	$(CC) $^ $(LDLIBS) -o $@
+main.o: main.c
+	$(CC) $(CFLAGS) -c $< -o $@
+END
+    make -j8 >commands
+    has commands ' -lm -o app'
+    holds_no_timing ./app
+    mark_time
+    rebuilds "app main parse timers" make -j8 CFLAGS='-D MEASURE_COMPILATION_TIME'
+    prints_table ./app
+}
+
+make_names_a_missing_argument() {
+    new_project Makefile
+    sed -i 's/,$(OBJECTS))/)/' Makefile
+    make -k >messages 2>&1 || :
+    same "$(grep -c 'does not follow the list' messages)" 2
+    has messages 'main.o does not follow .* third argument'
+    sed -i 's/,app,/,/' Makefile
+    refuses make 2>messages
+    has messages 'usage: .*TARGET,LIST,OBJECTS'
+}
+
 # ---- The amalgamation ----
 
 the_amalgamation_needs_no_python() {
@@ -167,6 +199,8 @@ check make_follows_the_list_and_the_mode vendored
 check make_needs_no_depfiles
 check make_takes_options_cxx_and_a_target_with_no_objects
 check make_gives_a_library_and_its_program_a_table_each
+check make_keeps_the_user_s_flags_and_needs_no_cppflags
+check make_names_a_missing_argument
 check the_amalgamation_needs_no_python
 check the_amalgamation_is_clean_and_exports_what_the_library_does gcc
 check the_amalgamation_is_clean_and_exports_what_the_library_does clang

@@ -152,6 +152,10 @@ class CommandLine(GeneratorTest):
         self.fails(r"^\.: error: .*regular file", ".", "--list")
         self.fails("^timers.def.*: error: ", "timers.def", "-o", "timers.def")
 
+    def test_the_output_folder_cannot_be_a_file(self) -> None:
+        write("out.h", "")
+        self.fails("^out.h: error: this is a file, and -o takes a", "timers.def", "-o", "out.h")
+
     def test_a_bad_command_line_exits_2(self) -> None:
         for arguments, cause in [("", "-o DIR is missing"), ("--list --check", "-o DIR is missing"),
                                  ("-o out --name ../x", "cannot name the output"),
