@@ -35,13 +35,17 @@ $(LIB_OBJECTS): $(BUILD)/%.o: %.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -fvisibility=hidden -c $< -o $@
 
-# One archive member: a program gets all of the runtime or none, so two copies never mix.
-$(STATIC_LIB): $(LIB_OBJECTS)
-	$(CC) $(filter -m% --target=% -flto%,$(CFLAGS)) -r -nostdlib $^ -o $(BUILD)/tickslot.o
-	rm -f $@ && $(AR) rcs $@ $(BUILD)/tickslot.o
+NOT_ELF := $(filter apple mingw32 windows,$(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 
-# nodelete: the figures of a plugin outlive the plugin. Only ELF's linkers take these options.
-NOT_ELF = $(filter apple mingw32 windows,$(subst -, ,$(shell $(CC) -dumpmachine)))
+# One archive member: a program gets all of the runtime or none, so it never mixes with the shared
+# library's. That can happen only with ELF; and on Windows, joining objects spoils their unwind tables.
+$(BUILD)/tickslot.o: $(LIB_OBJECTS)
+	$(CC) $(filter -m% --target=% -flto%,$(CFLAGS)) -r -nostdlib $^ -o $@
+
+$(STATIC_LIB): $(if $(NOT_ELF),$(LIB_OBJECTS),$(BUILD)/tickslot.o)
+	rm -f $@ && $(AR) rcs $@ $^
+
+# nodelete: the figures of a plugin outlive the plugin.
 ELF_FLAGS := -Wl,-soname,$(SONAME) -Wl,-z,nodelete
 $(SHARED_LIB): $(LIB_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared $(if $(NOT_ELF),,$(ELF_FLAGS)) $^ $(LIBS) \

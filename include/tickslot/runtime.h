@@ -88,7 +88,7 @@ typedef void tks_text_callback(const char *text, size_t length, void *user);
 typedef void tks_record_callback(const tks_profile *record, void *user);
 typedef void tks_fault_callback(const char *kind, const char *subject, void *user);
 
-enum { TKS_OK, TKS_BAD_ARGUMENT, TKS_NO_MEMORY }; /* results */
+enum { TKS_OK, TKS_BAD_ARGUMENT, TKS_NO_MEMORY, TKS_STUCK_THREAD }; /* results */
 
 enum {                      /* bits of `flags` */
        TKS_TICKS = 1,       /* tks_dump: ticks, not time */

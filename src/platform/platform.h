@@ -38,12 +38,7 @@
 #endif
 
 /* Larger in a function that is called from this one, as stacks grow downwards. */
-#ifdef _WIN32 /* where longjmp cannot unwind a function in which gcc has taken the frame's address \
-               */
-#define TKS_STACK_DEPTH() (~(uintptr_t)(char[1]){0})
-#else /* where a sanitizer may keep locals on the heap */
 #define TKS_STACK_DEPTH() (~(uintptr_t)__builtin_frame_address(0))
-#endif
 
 /* glibc keeps a little initial-exec storage for dlopen; musl keeps none. */
 #if defined(__GLIBC__) && defined(__GNUC__)

@@ -22,10 +22,12 @@ uint64_t tks_visit_recorders(const tks_names *names, tks_visitor *visit, void *c
         for (tks_recorder *recorder = thread->recorders; recorder; recorder = recorder->next) {
             if (names && recorder->names != names)
                 continue;
-            if (!lock_by(&recorder->lock, deadline)) {
-                stuck++;
+            thread->awaited = true;
+            bool locked = lock_by(&recorder->lock, deadline);
+            thread->awaited = false;
+            stuck += !locked;
+            if (!locked)
                 continue;
-            }
             visit(recorder, context);
             tks_unlock(&recorder->lock);
         }

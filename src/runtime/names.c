@@ -210,7 +210,8 @@ size_t tks_bounded_length(const char *name) {
 }
 
 static tks_name *make_timer(tks_names *names, const char *text) {
-    size_t length = strlen(text), first = names->made_count ? 0 : names->listed;
+    const char *stem = *text ? text : "(empty)";
+    size_t length = strlen(stem), first = names->made_count ? 0 : names->listed;
     if (!reserve_words(names, first + 2) ||
         !TKS_RESERVE(names->made, names->made_capacity, names->made_count + 1))
         return NULL;
@@ -222,12 +223,12 @@ static tks_name *make_timer(tks_names *names, const char *text) {
 
     char *id = (char *)(name + 1);
     name->written = keep(&id, text);
-    memcpy(id, text, length + 1);
+    memcpy(id, stem, length + 1);
     /* Rows are keyed by id, so one that is taken becomes "ID (2)". */
-    for (uint64_t n = 2; !*id || add_word(names, id, TIMER_ID, name) != name; n++)
+    for (uint64_t n = 2; add_word(names, id, TIMER_ID, name) != name; n++)
         memcpy(tks_digits(TKS_LITERAL(id + length, " ("), n), ")", 2);
     name->id = id;
-    name->label = length ? name->written : id;
+    name->label = *text ? name->written : id;
     name->kind = TKS_TIMER;
     name->index = (int)(names->listed + 1 + names->made_count);
     add_word(names, name->written, MADE_NAME, name);

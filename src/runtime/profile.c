@@ -75,19 +75,20 @@ int tks_get_profile(tks_table *table, const tks_profile **profile, unsigned flag
     tks_totals totals = {0};
     tks_mutex *lock = flags & TKS_PROCESS ? &tks_process.lock : &recorder->lock;
     tks_lock(lock);
+    bool stuck = false;
     if (flags & TKS_PROCESS)
-        tks_add_all_threads(&totals, names);
+        stuck = tks_add_all_threads(&totals, names);
     else
         tks_add_recorder(&totals, recorder, true);
-    tks_snapshot *copy = take_profile(
-        &totals.tree, flags & TKS_PROCESS ? &names->cleared : &recorder->cleared, names, flags);
+    tks_tree *cleared = flags & TKS_PROCESS ? &names->cleared : &recorder->cleared;
+    tks_snapshot *copy = stuck ? NULL : take_profile(&totals.tree, cleared, names, flags);
     tks_unlock(lock);
     tks_free_totals(&totals);
     tks_report_memory(NULL);
     if (paused)
         tks_resume(paused, false);
     *profile = copy ? &copy->profile : NULL;
-    return copy ? TKS_OK : TKS_NO_MEMORY;
+    return copy ? TKS_OK : stuck ? TKS_STUCK_THREAD : TKS_NO_MEMORY;
 }
 
 /* Every profile that a user sees is the first member of a snapshot. */

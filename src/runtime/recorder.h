@@ -104,6 +104,7 @@ typedef struct tks_thread {
     uint64_t id;
     char name[TKS_OS_NAME_SIZE];
     unsigned pauses;
+    atomic_bool awaited; /* another thread is waiting for the lock of one of its recorders */
 } tks_thread;
 
 typedef struct tks_local {

@@ -186,6 +186,10 @@ void tks_resume(tks_thread *thread, bool after_hook) {
             tks_relieve_timeline(each);
     if (--thread->pauses)
         return;
+    /* A thread that writes all the time holds its lock all the time, and must give a reader a turn.
+     */
+    for (unsigned attempts = 0; TKS_GET(thread->awaited) && attempts < 64; attempts++)
+        tks_os_back_off(attempts);
     uint64_t reading = tks_read_clock();
     for (tks_recorder *each = thread->recorders; each; each = each->next) {
         if (each->timeline && reading > tks_reading(each))

@@ -34,7 +34,7 @@ replace_line() {
 copy_sources() {
     mkdir -p "$1"
     (cd "$ROOT" && tar -cf - --exclude=./build --exclude=./.git --exclude="*.tar.gz" \
-        --exclude=__pycache__ --exclude=.mypy_cache .) | tar -xf - -C "$1"
+        --exclude='*.gcov' --exclude=__pycache__ --exclude=.mypy_cache .) | tar -xf - -C "$1"
 }
 
 # commit_sources FOLDER: the same, as a repository.

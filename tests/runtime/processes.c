@@ -272,20 +272,33 @@ static void *fill_the_pipe(void *unused) {
 }
 
 /* The thread holds its own figures' lock while it waits for a reader that never reads. */
+static void start_a_stuck_thread(void) {
+    int ends[2];
+    pthread_t thread;
+    ck_assert(!pipe(ends));
+    tks_set("TICKSLOT_TRACE", format("/dev/fd/%d", ends[1]));
+    pthread_create(&thread, NULL, fill_the_pipe, NULL);
+    pthread_detach(thread);
+    while (poll(&(struct pollfd){.fd = ends[1], .events = POLLOUT}, 1, 0))
+        usleep(1000);
+}
+
+TEST(a_profile_that_would_lack_a_stuck_thread_is_an_error) {
+    IN_CHILD {
+        const tks_profile *profile;
+        start_a_stuck_thread();
+        _exit(tks_get_profile(TKS_TABLE, &profile, TKS_PROCESS));
+    }
+    EQUAL(wait_for_child(), TKS_STUCK_THREAD << 8);
+}
+
 TEST(a_stuck_thread_holds_up_neither_the_summary_nor_the_exit) {
     write_to_files();
     catch_errors();
-    int ends[2];
-    ck_assert(!pipe(ends));
     IN_CHILD {
         done = 1;
         on_a_thread(park_in_a_kernel, NULL);
-        tks_set("TICKSLOT_TRACE", format("/dev/fd/%d", ends[1]));
-        pthread_t thread;
-        pthread_create(&thread, NULL, fill_the_pipe, NULL);
-        pthread_detach(thread);
-        while (poll(&(struct pollfd){.fd = ends[1], .events = POLLOUT}, 1, 0))
-            usleep(1000);
+        start_a_stuck_thread();
         dumpProcessTimers();
         exit(0);
     }

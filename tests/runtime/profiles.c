@@ -76,7 +76,7 @@ TEST(a_name_that_is_a_listed_id_or_empty_gets_a_row_of_its_own) {
     TIME_SCOPE_ID(createNewTimer("A"));
     TIME_SCOPE_ID(createNewTimer(""));
     tick(2);
-    SAME(flat(), "3:  (2) 1/2/2 A (2) 1/2/0 A 1/1/1");
+    SAME(flat(), "3: (empty) 1/2/2 A (2) 1/2/0 A 1/1/1");
 }
 
 /* ---- Profiles ---- */
