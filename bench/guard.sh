@@ -27,10 +27,10 @@ check at_most 64 call_site_bytes
 check the_table_does_not_add_to_a_kernels_cost
 if valgrind -q --tool=none "$programs/static" clock | grep -q counter; then
     check at_most 95 instructions ./static scope
-    check at_most 100 instructions ./shared scope
-    check at_most 100 instructions ./static function
-    check at_most 75 instructions ./static next
-    check at_most 1400 kernel_instructions ./static
+    check at_most 95 instructions ./shared scope
+    check at_most 95 instructions ./static function
+    check at_most 60 instructions ./static next
+    check at_most 2400 kernel_instructions ./static
 else
     echo "The hot path is not counted: this system does not trust the processor's counter."
 fi

@@ -56,12 +56,12 @@ static uint64_t probe_round(bool with_scopes, bool with_work) {
     return best;
 }
 
-/* An empty scope costs the most, and one that the processor can overlap with work about half that.
+/* An empty scope costs the most. One that overlaps work costs less, but seldom under 3/5 of that.
  * Their harmonic mean is off from each by the same share, the least that any one figure can be. */
 static uint64_t probe(void) {
     uint64_t most = probe_round(true, false), work = probe_round(false, true);
     uint64_t both = probe_round(true, true), least = both > work ? both - work : 0;
-    least = least < most / 2 ? most / 2 : least > most ? most : least;
+    least = least < most * 3 / 5 ? most * 3 / 5 : least > most ? most : least;
     return 2000 * most * least / (most + least + 1) / PROBE_SCOPES + 1;
 }
 
