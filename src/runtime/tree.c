@@ -81,19 +81,24 @@ static void subtract_figures(tks_node *node, const tks_figures *part) {
     sum->recursive -= part->recursive;
 }
 
+/* Null without memory. */
+static tks_node *twin_in(tks_tree *to, const tks_node *node) {
+    tks_node *parent = node->parent->twin;
+    tks_node *twin = parent ? tks_find_child(to, parent, node->name) : NULL;
+    bool moved;
+    return twin || !parent ? twin : tks_add_child(to, parent, node->name, false, &moved);
+}
+
 void tks_merge_tree(tks_tree *to, tks_tree *from, bool subtract) {
     for (tks_node *node = &from->root; node; node = node->next) {
-        tks_node *parent = node->parent ? node->parent->twin : NULL;
-        bool moved = false;
-        node->twin = parent ? tks_find_child(to, parent, node->name) : NULL;
-        if (!node->parent)
-            node->twin = &to->root;
-        if (!node->twin && parent)
-            node->twin = tks_add_child(to, parent, node->name, false, &moved);
-        if (node->twin && subtract)
-            subtract_figures(node->twin, &node->sum);
-        else if (node->twin)
-            tks_add_figures(&node->twin->sum, &node->sum);
+        tks_node *twin = node->parent ? twin_in(to, node) : &to->root;
+        node->twin = twin;
+        if (node->parent && !twin)
+            continue;
+        if (subtract)
+            subtract_figures(twin, &node->sum);
+        else
+            tks_add_figures(&twin->sum, &node->sum);
     }
 }
 

@@ -27,7 +27,7 @@ a_trace_that_is_not_json_is_refused() {
 }
 
 a_span_with_no_end_is_noticed() {
-    jq 'del(first(.[] | select(.ph == "E" and .name == "Link")))' "$trace" >broken.json
+    jq 'del(first(.[] | select(.ph == "E" and .name == "Optimise")))' "$trace" >broken.json
     refuses view broken.json "$log"
     has out 'speedscope complained'
 }

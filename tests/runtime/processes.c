@@ -93,7 +93,7 @@ TEST(a_callback_may_exit) {
 static void fork_and_exit(int signal) {
     IN_CHILD _exit(0);
     wait(NULL);
-    dumpProcessTimers();
+    tks_dump_process();
     exit(signal);
 }
 
