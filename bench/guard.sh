@@ -19,7 +19,8 @@ at_most() {
 the_table_does_not_add_to_a_kernels_cost() {
     usual=$(kernel_instructions "$programs/static")
     large=$(kernel_instructions "$programs/large")
-    same "$large" "$usual"
+    # Not to the instruction: which kernels enter the list of the slowest depends on the clock.
+    [ "$large" -le $((usual + usual / 100)) ] || fail "$large, against $usual"
 }
 
 check at_most 10 instructions ./static scope-off
