@@ -1,7 +1,7 @@
 # The examples, and the programs in docs/migrating.md.
 
 TESTS += test-kc test-demo test-migrating
-CI_TESTS += test-lua test-glsl test-timeline
+CI_TESTS += test-lua test-glsl test-command-guide test-timeline
 
 example_suite = $(call suite,$1,env BUILD=$(BUILD) $2 sh tests/examples/$1.sh)
 
@@ -29,6 +29,9 @@ test-lua: $(addprefix $(EXAMPLES)/,on/lua-check on/lua-host off/lua-host) ## tes
 test-glsl: $(GLSL_ON) $(GLSL_OFF) ## test the GLSL example
 	@$(call need,jq)
 	@$(call example_suite,glsl)
+
+test-command-guide: $(GLSL_ON) $(BUILD)/tickslot
+	@$(call example_suite,command-guide)
 
 # $(call absent,COMMAND,PACKAGES) names the packages unless the command came some other way.
 absent = $(if $(shell command -v $1),,$2)
