@@ -10,6 +10,17 @@ suite = sh tests/suite.sh $(RESULTS)/$(1)$(VARIANT) $(2)
 CHECK_CFLAGS = $(shell $(PKG_CONFIG) --cflags check)
 CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check)
 
+# $(call absent,COMMAND,PACKAGES) names the packages unless the command came some other way.
+absent = $(if $(shell command -v $1),,$2)
+CHROMIUM ?= chromium
+VIEWER := $(abspath $(BUILD))/tests/viewer
+
+$(VIEWER)/installed: tests/package.json
+	@$(call need,$(call absent,npm,nodejs npm))
+	@mkdir -p $(@D) && cp $< $(@D)
+	npm install --prefix $(@D) --silent --ignore-scripts --no-audit --no-fund --no-package-lock
+	@touch $@
+
 include $(wildcard tests/*/*.mk)
 
 .PHONY: deps test $(TESTS) $(CI_TESTS) $(CHECK_TESTS)

@@ -1,6 +1,6 @@
 #include "base.h"
 
-static _Noreturn void out_of_memory(void) {
+void out_of_memory(void) {
     fputs("tickslot: out of memory\n", stderr);
     exit(EXIT_ERROR);
 }

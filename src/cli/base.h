@@ -21,6 +21,7 @@ enum { EXIT_REGRESSION = 1, EXIT_ERROR = 2, EXIT_CANNOT_JUDGE = 3 };
 /* Each writes one line to stderr. Control characters are escaped, so any name may be passed. */
 PRINTF_LIKE(1) void warn(const char *format, ...);
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);
+_Noreturn void out_of_memory(void);
 
 /* The caller frees these. The second escapes control characters. */
 PRINTF_LIKE(1) char *formatted(const char *format, ...);

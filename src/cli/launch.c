@@ -65,7 +65,7 @@ static void name_run(const char *log) {
     strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime(&now));
     char *name = formatted("%s-%ld-%u", stamp, (long)getpid(), ++runs);
     if (setenv("TICKSLOT_LOG", log, 1) || setenv("TICKSLOT_RUN", name, 1))
-        die("out of memory");
+        out_of_memory();
     free(name);
 }
 

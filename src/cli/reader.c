@@ -142,7 +142,7 @@ static void read_chunks(reader *r, FILE *stream) {
     for (uint64_t done = 0; !r->failure && !feof(stream);) {
         char *room = tks_text_room(&buffer, CHUNK);
         if (!room)
-            die("out of memory");
+            out_of_memory();
         size_t seen = buffer.length, got = fread(room, 1, CHUNK, stream);
         const char *mistake = done ? NULL : mistaken_for_a_log(room, room + got);
         if (ferror(stream))
@@ -165,7 +165,7 @@ static void read_chunks(reader *r, FILE *stream) {
 bool read_stream(logbook *book, FILE *stream, const char *name, int side) {
     reader r = {book, name, side, .tokener = json_tokener_new_ex(MAX_NESTING)};
     if (!r.tokener)
-        die("out of memory");
+        out_of_memory();
     book->logs++;
     read_chunks(&r, stream);
 

@@ -31,6 +31,16 @@ char *tks_copy(const char *text, size_t length) {
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
+void *tks_carve(char **pool, const void *from, size_t size) {
+    void *to = *pool;
+    *pool += size;
+    return size ? memcpy(to, from, size) : to;
+}
+
+const char *tks_carve_string(char **pool, const char *string) {
+    return tks_carve(pool, string, strlen(string) + 1);
+}
+
 void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
     if (count < 2)
         return;

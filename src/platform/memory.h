@@ -8,6 +8,10 @@ void *tks_alloc(size_t size); /* zeroed; null on failure */
 void tks_free(const void *memory);
 char *tks_copy(const char *text, size_t length); /* adds the final zero; null on failure */
 
+/* Each copies to the front of `pool`, which must have room, and moves it on. */
+void *tks_carve(char **pool, const void *from, size_t size);
+const char *tks_carve_string(char **pool, const char *string);
+
 /* qsort, which may allocate. */
 void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 

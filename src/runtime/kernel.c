@@ -147,7 +147,7 @@ static void check_name(tks_recorder *recorder, const char *name) {
         tks_count_fault(recorder, TKS_FAULT_NAME, "");
 }
 
-static bool add_kernel(tks_recorder *recorder, const char *name) {
+static bool add_kernel(tks_recorder *recorder, const char *name, bool flush) {
     size_t count = recorder->kernel_count, old = recorder->kernel_capacity;
     if (count == old) {
         if (!TKS_RESERVE(recorder->kernels, recorder->kernel_capacity, count + 1))
@@ -158,7 +158,7 @@ static bool add_kernel(tks_recorder *recorder, const char *name) {
     if (!copy_name(kernel, name))
         return false;
     kernel[-1].had_inner = true;
-    if (recorder->timeline && tks_wants(TKS_WANT_FOCUS | TKS_WANT_PHASES))
+    if (flush)
         tks_flush_timeline(recorder, 0);
     tks_drain(recorder);
     tks_clear_kernel(recorder, kernel);
@@ -176,7 +176,7 @@ static tks_scope open_kernel(tks_recorder *recorder, const char *name, unsigned 
     if (writes)
         tks_pause(recorder);
     tks_lock(&recorder->lock);
-    bool added = add_kernel(recorder, name ? name : "unnamed");
+    bool added = add_kernel(recorder, name ? name : "unnamed", writes);
     tks_unlock(&recorder->lock);
     if (writes)
         tks_resume(recorder->thread, false);

@@ -177,9 +177,7 @@ void tks_at_exit(void) {
     for (tks_sink *const *sink = tks_sinks; *sink; sink++) {
         if (!lock_by(&(*sink)->lock, deadline))
             continue;
-        if (*sink == &tks_settings.trace.sink)
-            tks_trace_finish(&tks_settings.trace);
-        tks_sink_close(*sink);
+        tks_finish_sink(*sink);
         tks_unlock(&(*sink)->lock);
     }
 }
@@ -234,7 +232,7 @@ void tks_before_fork(void) {
     fork_is_unguarded = tks_locks_held;
     if (fork_is_unguarded)
         return;
-    if (tks_this.thread && tks_this.thread->recorders && !tks_this.in_callback)
+    if (tks_this.thread && !tks_this.in_callback)
         for (tks_recorder *each = tks_this.thread->recorders; each; each = each->next)
             tks_tick(each);
     tks_lock(&tks_process.start_up_lock);

@@ -58,12 +58,6 @@ static size_t measure_list(const tks_def *defs, size_t *bytes) {
     return count;
 }
 
-static const char *keep(char **pool, const char *text) {
-    size_t size = strlen(text) + 1;
-    *pool += size;
-    return memcpy(*pool - size, text, size);
-}
-
 /* The id stands in for an empty label, and for each holder of a repeated one. */
 static void copy_list(tks_names *names, tks_name *to, const tks_def *defs, size_t count,
                       tks_name_kind kind, char **pool) {
@@ -71,8 +65,8 @@ static void copy_list(tks_names *names, tks_name *to, const tks_def *defs, size_
         tks_name *name = &to[i];
         name->kind = kind;
         name->index = (int)i;
-        name->id = keep(pool, defs[i].id);
-        name->label = name->written = keep(pool, defs[i].label ? defs[i].label : "");
+        name->id = tks_carve_string(pool, defs[i].id);
+        name->label = name->written = tks_carve_string(pool, defs[i].label ? defs[i].label : "");
         while (*name->label == ' ' || *name->label == '\t')
             name->label++;
         tks_name *first =
@@ -98,7 +92,7 @@ static tks_names *copy_table(const tks_table *table) {
     names->timers = (tks_name *)(names + 1);
     names->counters = names->timers + timers;
     char *pool = (char *)(names->counters + counters);
-    names->name = keep(&pool, table->name);
+    names->name = tks_carve_string(&pool, table->name);
     copy_list(names, names->timers, table->timers, timers, TKS_TIMER, &pool);
     copy_list(names, names->counters, table->counters, counters, TKS_COUNTER, &pool);
     for (int kind = 0; kind < TKS_FAULT_KINDS; kind++)
@@ -222,7 +216,7 @@ static tks_name *make_timer(tks_names *names, const char *text) {
         return NULL;
 
     char *id = (char *)(name + 1);
-    name->written = keep(&id, text);
+    name->written = tks_carve_string(&id, text);
     memcpy(id, stem, length + 1);
     /* Rows are keyed by id, so one that is taken becomes "ID (2)". */
     for (uint64_t n = 2; add_word(names, id, TIMER_ID, name) != name; n++)

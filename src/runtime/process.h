@@ -109,6 +109,8 @@ static inline bool tks_is_on_or_skip(void) {
 tks_callbacks tks_get_callbacks(void);
 /* Needs the settings lock. */
 const tks_identity *tks_get_identity(void);
+/* Needs the sink's lock. Writes what its file must end with, and closes it. */
+void tks_finish_sink(tks_sink *sink);
 void tks_restart_sinks_in_child(void);
 void tks_free_settings(void);
 

@@ -1,16 +1,6 @@
 /* Profiles: sums over kernels, copied out for the caller to keep. */
 #include "process.h"
 
-static void *carve(char **pool, const void *from, size_t size) {
-    void *to = *pool;
-    *pool += size;
-    return size ? memcpy(to, from, size) : to;
-}
-
-static const char *carve_string(char **pool, const char *string) {
-    return carve(pool, string, strlen(string) + 1);
-}
-
 /* One allocation with its strings, so that it outlives even tks_release. */
 static tks_snapshot *copy_snapshot(const tks_snapshot *from) {
     const tks_profile *old = &from->profile;
@@ -29,21 +19,21 @@ static tks_snapshot *copy_snapshot(const tks_snapshot *from) {
     if (!pool)
         return NULL;
 
-    tks_snapshot *copy = carve(&pool, from, sizeof *from);
-    tks_entry *entries = carve(&pool, old->entries, old->entry_count * sizeof *entries);
-    tks_count *all = carve(&pool, old->counters, old->counter_count * sizeof *all);
-    copy->profile.faults = carve(&pool, old->faults, old->fault_count * sizeof *all);
-    copy->profile.paths = carve(&pool, old->paths, old->path_count * sizeof(tks_path));
+    tks_snapshot *copy = tks_carve(&pool, from, sizeof *from);
+    tks_entry *entries = tks_carve(&pool, old->entries, old->entry_count * sizeof *entries);
+    tks_count *all = tks_carve(&pool, old->counters, old->counter_count * sizeof *all);
+    copy->profile.faults = tks_carve(&pool, old->faults, old->fault_count * sizeof *all);
+    copy->profile.paths = tks_carve(&pool, old->paths, old->path_count * sizeof(tks_path));
     copy->profile.entries = entries;
     copy->profile.counters = all;
-    copy->profile.table = carve_string(&pool, old->table);
+    copy->profile.table = tks_carve_string(&pool, old->table);
     for (size_t i = 0; i < old->entry_count; i++) {
-        entries[i].id = carve_string(&pool, entries[i].id);
-        entries[i].label = carve_string(&pool, entries[i].label);
+        entries[i].id = tks_carve_string(&pool, entries[i].id);
+        entries[i].label = tks_carve_string(&pool, entries[i].label);
     }
     for (size_t i = 0; i < counts; i++) {
-        all[i].id = carve_string(&pool, all[i].id);
-        all[i].label = carve_string(&pool, all[i].label);
+        all[i].id = tks_carve_string(&pool, all[i].id);
+        all[i].label = tks_carve_string(&pool, all[i].label);
     }
     return copy;
 }
@@ -99,7 +89,7 @@ size_t tks_profile_text(const tks_profile *profile, unsigned flags, char *to, si
     size_t length = text.failed ? 0 : text.length;
     if (to && size) {
         size_t kept = length < size ? length : size - 1;
-        carve(&to, text.bytes, kept);
+        tks_carve(&to, text.bytes, kept);
         *to = 0;
     }
     tks_text_free(&text);

@@ -133,6 +133,14 @@ static inline unsigned tks_kind(const tks_frame *frame) {
     return (unsigned)(frame->token % TKS_SERIAL_STEP);
 }
 
+static inline bool tks_has_timer(const tks_frame *frame) {
+    return tks_kind(frame) <= TKS_FRAME_STARTED;
+}
+
+static inline bool tks_is_kernel(const tks_frame *frame) {
+    return tks_kind(frame) == TKS_FRAME_KERNEL_SCOPE || tks_kind(frame) == TKS_FRAME_KERNEL_BEGUN;
+}
+
 TKS_HOT bool tks_recall_path(const tks_slot *slot, const tks_node *parent, tks_node **node) {
     *node = slot->paths[0].node;
     if (!TKS_RARELY(slot->paths[0].parent != parent))

@@ -42,15 +42,19 @@ void tks_enable(bool on) {
 
 static const char no_memory[] = "out of memory";
 
+void tks_finish_sink(tks_sink *sink) {
+    if (sink == &tks_settings.trace.sink)
+        tks_trace_finish(&tks_settings.trace);
+    tks_sink_close(sink);
+}
+
 static const char *set_sink(tks_sink *sink, unsigned bit, const char *value) {
     char *path = *value ? tks_sink_path(value) : NULL;
     if (*value && !path)
         return no_memory;
     tks_lock(&sink->lock);
-    if (sink == &tks_settings.trace.sink)
-        tks_trace_finish(&tks_settings.trace);
+    tks_finish_sink(sink);
     tks_lock(&tks_settings.lock);
-    tks_sink_close(sink);
     sink->stopped = sink->complained = false;
     tks_free(sink->path);
     sink->path = path;

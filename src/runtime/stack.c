@@ -12,10 +12,6 @@ static tks_node *node_of(tks_frame *frame) {
     return TKS_GET(frame->node);
 }
 
-static bool has_timer(const tks_frame *frame) {
-    return tks_kind(frame) <= TKS_FRAME_STARTED;
-}
-
 /* ---- Room, slots and nodes ---- */
 
 bool tks_make_room(tks_recorder *recorder) {
@@ -156,20 +152,16 @@ void tks_add_generally(tks_table *table, int counter, int64_t amount) {
 
 /* ---- Closing ---- */
 
-static bool is_kernel(const tks_frame *frame) {
-    return tks_kind(frame) == TKS_FRAME_KERNEL_SCOPE || tks_kind(frame) == TKS_FRAME_KERNEL_BEGUN;
-}
-
 /* The frames above go on, one place down the stack and one level up the tree. */
 static void take_out(tks_recorder *recorder, tks_frame *frame) {
     tks_frame *top = top_of(recorder);
     if (recorder->timeline)
         tks_note_removal(recorder, (size_t)(top - frame));
-    if (has_timer(frame))
+    if (tks_has_timer(frame))
         tks_halt(node_of(frame)->slot, TKS_GET(recorder->last));
     for (; frame < top; frame++) {
         tks_node *node = node_of(frame - 1), *old = node_of(frame + 1);
-        if (has_timer(frame + 1)) {
+        if (tks_has_timer(frame + 1)) {
             node = child_of(recorder, node, old->name);
             node = node ? node : old;
             tks_touch(recorder, node);
@@ -181,13 +173,13 @@ static void take_out(tks_recorder *recorder, tks_frame *frame) {
 }
 
 void tks_close_frame(tks_recorder *recorder, tks_frame *frame, bool abandoned) {
-    size_t kernel = is_kernel(frame) ? recorder->kernel_count - 1 : 0;
+    size_t kernel = tks_is_kernel(frame) ? recorder->kernel_count - 1 : 0;
     for (tks_frame *above = top_of(recorder); kernel && above > frame; above--)
-        kernel -= is_kernel(above);
+        kernel -= tks_is_kernel(above);
     bool hook = tks_kind(frame) == TKS_FRAME_HOOK;
     if (abandoned && kernel)
         tks_count_fault(recorder, TKS_FAULT_ABANDONED, recorder->kernels[kernel].name.bytes);
-    else if (abandoned && has_timer(frame))
+    else if (abandoned && tks_has_timer(frame))
         tks_count_fault_under(recorder, node_of(frame), TKS_FAULT_ABANDONED,
                               node_of(frame)->name->label);
     else if (abandoned && hook)
@@ -248,7 +240,7 @@ tks_frame *tks_newest(tks_recorder *recorder, unsigned kind) {
 static tks_frame *newest_run(tks_recorder *recorder, const tks_name *name) {
     uint32_t runs = recorder->slots[name->index].depth;
     for (tks_frame *frame = top_of(recorder); runs; frame--) {
-        if (!has_timer(frame) || node_of(frame)->name != name)
+        if (!tks_has_timer(frame) || node_of(frame)->name != name)
             continue;
         if (tks_kind(frame) == TKS_FRAME_STARTED)
             return frame;
@@ -322,7 +314,7 @@ void tks_reset(tks_table *table, bool abandon) {
                     KIND_BIT(TKS_FRAME_STARTED) | KIND_BIT(TKS_FRAME_HOOK), true);
     if (recorder->timeline && recorder->kernel_count > 1) {
         size_t above = 0;
-        while (!is_kernel(top_of(recorder) - above))
+        while (!tks_is_kernel(top_of(recorder) - above))
             above++;
         tks_note_restart(recorder, above);
     }

@@ -70,12 +70,11 @@ TKS_HOT void note_now(tks_recorder *recorder, timeline_note note) {
 }
 
 static timeline_note push_note(const tks_frame *frame, const tks_kernel *kernel) {
-    unsigned kind = tks_kind(frame);
-    if (kind == TKS_FRAME_KERNEL_SCOPE || kind == TKS_FRAME_KERNEL_BEGUN)
+    if (tks_is_kernel(frame))
         return (timeline_note){
             0, PUSH_KERNEL, {.kernel = kernel->in_focus ? kernel->name.bytes : NULL}};
     const tks_node *node = TKS_GET(((tks_frame *)frame)->node);
-    return (timeline_note){0, PUSH_TIMER, {.timer = kind <= TKS_FRAME_STARTED ? node->name : NULL}};
+    return (timeline_note){0, PUSH_TIMER, {.timer = tks_has_timer(frame) ? node->name : NULL}};
 }
 
 void tks_note_push(tks_recorder *recorder, const tks_frame *frame) {

@@ -31,5 +31,5 @@ test-coverage: deps ## branch coverage of src/
 CI_TESTS += lint
 lint: deps $(patsubst %,$(EXAMPLES)/generated/%/timers.h,kc glsl lua-host) ## format, lint and types
 	@$(call need,clang-format clang-tidy shellcheck flake8 mypy llvm-14-dev \
-	    gcc-mingw-w64-x86-64-win32 $(glsl_PACKAGES) $(lua-host_PACKAGES) $(if $(shell command -v node),,nodejs))
+	    gcc-mingw-w64-x86-64-win32 $(glsl_PACKAGES) $(lua-host_PACKAGES) $(call absent,node,nodejs))
 	@$(call suite,lint,env BUILD=$(BUILD) sh tests/checks/lint.sh $(PYTHON))

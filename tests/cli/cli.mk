@@ -39,11 +39,8 @@ test-cli-fuzz: $(BUILD)/src/cli/page.c
 	@$(call suite,cli-fuzz,env BUILD=$(BUILD) RUNS=$(CLI_FUZZ_RUNS) sh tests/cli/fuzz.sh)
 
 # The screenshots are left in $(CLI_TESTS)/screenshots.
-test-cli-page: $(CLI_TEST_TOOLS)
+test-cli-page: $(CLI_TEST_TOOLS) $(VIEWER)/installed
 	@$(call need,chromium fonts-dejavu-core)
-	@command -v npm >/dev/null || $(call need,nodejs npm)
-	@test -d $(CLI_TESTS)/node_modules/playwright-core || \
-	    npm install --silent --no-save --prefix $(CLI_TESTS) playwright-core@1.66.1
-	@$(call suite,cli-page,env BUILD=$(BUILD) sh tests/cli/page.sh)
+	@$(call suite,cli-page,env BUILD=$(BUILD) VIEWER=$(VIEWER) sh tests/cli/page.sh)
 
 -include $(wildcard $(CLI_TESTS)/*.d)

@@ -1,11 +1,12 @@
 #!/bin/sh
 # Makes pages, and has page.js use each in headless Chromium. CHROMIUM names another browser.
+# VIEWER holds the npm packages.
 . tests/cli/common.sh
 mkdir -p "$BUILD/tests/cli/screenshots"
 
 browse() {
     run html -o page.html log
-    NODE_PATH=$BUILD/tests/cli/node_modules CHROMIUM=${CHROMIUM:-$(command -v chromium)} \
+    NODE_PATH=$VIEWER/node_modules CHROMIUM=${CHROMIUM:-$(command -v chromium)} \
         node "$ROOT/tests/cli/page.js" "$1" "$PWD/page.html" "$BUILD/tests/cli/screenshots/$1.png"
 }
 

@@ -33,17 +33,6 @@ test-glsl: $(GLSL_ON) $(GLSL_OFF) ## test the GLSL example
 test-command-guide: $(GLSL_ON) $(BUILD)/tickslot
 	@$(call example_suite,command-guide)
 
-# $(call absent,COMMAND,PACKAGES) names the packages unless the command came some other way.
-absent = $(if $(shell command -v $1),,$2)
-CHROMIUM ?= chromium
-VIEWER := $(abspath $(BUILD))/tests/viewer
-
-$(VIEWER)/installed: tests/examples/package.json
-	@$(call need,$(call absent,npm,nodejs npm))
-	@mkdir -p $(@D) && cp $< $(@D)
-	npm install --prefix $(@D) --silent --ignore-scripts --no-audit --no-fund --no-package-lock
-	@touch $@
-
 test-timeline: $(GLSL_ON) $(VIEWER)/installed ## open a timeline in speedscope, in headless Chromium
 	@$(call need,jq $(call absent,$(CHROMIUM),chromium))
 	@$(call example_suite,timeline,VIEWER=$(VIEWER) CHROMIUM=$(CHROMIUM))

@@ -19,12 +19,6 @@ static int wait_for_child(void) {
     return status;
 }
 
-static void compile(const char *name, int scopes) {
-    TIME_KERNEL(name);
-    for (int i = 0; i < scopes; i++)
-        SPEND(A, 1);
-}
-
 static void write_to_files(void) {
     drop_callbacks();
     tks_set("TICKSLOT_LOG", "log");
@@ -82,7 +76,7 @@ TEST(a_callback_may_exit) {
     IN_CHILD {
         tks_on_record(exit_on_record, NULL);
         beginKernel("outer");
-        compile("inner", 1);
+        run_kernel("inner", 1);
         _exit(1);
     }
     EQUAL(wait_for_child(), 3 << 8);
@@ -103,10 +97,10 @@ TEST(a_signal_handler_may_exit_from_inside_the_library) {
     IN_CHILD {
         atexit(time_at_exit);
         signal(SIGINT, fork_and_exit);
-        compile("whole", 1);
+        run_kernel("whole", 1);
         signal_in_write = SIGINT;
         SPEND(A, 1);
-        compile("interrupted", 1);
+        run_kernel("interrupted", 1);
         _exit(1);
     }
     EQUAL(wait_for_child(), SIGINT << 8);
@@ -124,7 +118,7 @@ static void fork_on_record(const tks_profile *record, void *user) {
 TEST(a_callback_may_fork) {
     write_to_files();
     tks_on_record(fork_on_record, NULL);
-    compile("k", 1);
+    run_kernel("k", 1);
     drop_callbacks();
     EQUAL(count_of(read_file("log"), "\n"), 1);
 }
@@ -132,7 +126,7 @@ TEST(a_callback_may_fork) {
 static atomic_int ready, done;
 
 static void *park_in_a_kernel(void *unused) {
-    compile("finished", 1);
+    run_kernel("finished", 1);
     TIME_KERNEL("parked");
     TIME_SCOPE(B);
     for (ready++; !done;)
@@ -141,7 +135,7 @@ static void *park_in_a_kernel(void *unused) {
 }
 
 static void *compile_for_ever(void *unused) {
-    for (compile("busy", 0), ready++;;) {
+    for (run_kernel("busy", 0), ready++;;) {
         TIME_KERNEL("busy");
         TIME_SCOPE(C);
     }
@@ -214,7 +208,7 @@ TEST(a_child_keeps_its_running_timers_and_opens_its_own_files) {
     drop_callbacks();
     tks_set("TICKSLOT_LOG", "log-%p");
     tks_set("TICKSLOT_TRACE", "trace");
-    compile("before", 1);
+    run_kernel("before", 1);
     pid_t child;
     {
         TIME_KERNEL("k");
@@ -239,7 +233,7 @@ TEST(many_processes_share_a_log_and_a_trace) {
     for (int process = 0; process < 32; process++) {
         IN_CHILD {
             for (int i = 0; i < 100; i++)
-                compile(repeat('k', 1 + (size_t)i * 50), 1);
+                run_kernel(repeat('k', 1 + (size_t)i * 50), 1);
             exit(0);
         }
     }
@@ -256,8 +250,8 @@ TEST(after_a_kill_every_finished_kernel_is_in_both_files) {
     write_to_files();
     tks_set("TICKSLOT_TRACE", "trace");
     IN_CHILD {
-        compile("one", 1);
-        compile("two", 1);
+        run_kernel("one", 1);
+        run_kernel("two", 1);
         beginKernel("open");
         raise(SIGKILL);
     }
@@ -267,7 +261,7 @@ TEST(after_a_kill_every_finished_kernel_is_in_both_files) {
 }
 
 static void *fill_the_pipe(void *unused) {
-    compile("blocked", 100000);
+    run_kernel("blocked", 100000);
     return unused;
 }
 
@@ -312,14 +306,14 @@ TEST(a_trace_down_a_pipe_stays_with_the_parent) {
     int ends[2];
     ck_assert(!pipe(ends));
     tks_set("TICKSLOT_TRACE", format("/dev/fd/%d", ends[1]));
-    compile("parent", 1);
+    run_kernel("parent", 1);
     IN_CHILD {
-        compile("child", 1);
+        run_kernel("child", 1);
         exit(0);
     }
     EQUAL(wait_for_child(), 0);
     for (int i = 0; i < 3; i++)
-        compile("parent", 1);
+        run_kernel("parent", 1);
     tks_release();
     char bytes[8192] = "";
     ck_assert(read(ends[0], bytes, sizeof bytes - 1) > 0);
@@ -353,7 +347,7 @@ static void goes_on_with_one_line(const char *setting, const char *path, const c
     tks_set(setting, path);
     errno = EDOM;
     for (int i = 0; i < 3; i++)
-        compile("k", 3000);
+        run_kernel("k", 3000);
     int error = errno;
     EQUAL(error, EDOM);
     EQUAL(count_of(finished(), "A 3000/"), 3);
@@ -405,7 +399,7 @@ TEST(a_log_does_not_take_the_place_of_a_closed_stream) {
     tks_set("TICKSLOT_LOG", "log");
     IN_CHILD {
         close(STDOUT_FILENO);
-        compile("k", 1);
+        run_kernel("k", 1);
         _exit(write(STDOUT_FILENO, "stray", 5) >= 0);
     }
     EQUAL(wait_for_child(), 0);

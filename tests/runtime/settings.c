@@ -9,17 +9,12 @@ static void restart_with(const char *name, const char *value) {
     catch_errors();
 }
 
-static void compile(const char *name) {
-    TIME_KERNEL(name);
-    SPEND(A, 1);
-}
-
 TEST(tables_go_to_stderr_or_to_the_output_file) {
     restart_with("TICKSLOT_PRINT", "kernels, process");
-    compile("first");
+    run_kernel("first", 1);
     HAS(errors(), "kernel first: 1 ns\n");
     tks_set("TICKSLOT_OUTPUT", "tables-%p");
-    compile("second");
+    run_kernel("second", 1);
     tks_release();
     SAME(errors(), "");
     const char *text = read_file(format("tables-%d", (int)getpid()));
@@ -49,9 +44,9 @@ TEST(timers_can_start_off) {
 TEST(code_overrides_the_environment) {
     restart_with("TICKSLOT_LOG", "from-environment");
     EQUAL(tks_set("TICKSLOT_LOG", "from-code"), TKS_OK);
-    compile("k");
+    run_kernel("k", 1);
     tks_set("TICKSLOT_LOG", NULL);
-    compile("unlogged");
+    run_kernel("unlogged", 1);
     EQUAL(count_of(read_file("from-code"), "\n"), 1);
     ck_assert(!read_file("from-environment"));
 }
@@ -60,7 +55,7 @@ TEST(a_relative_path_survives_a_change_of_folder) {
     tks_set("TICKSLOT_LOG", "log");
     char here[4096];
     ck_assert(getcwd(here, sizeof here) && !chdir("/"));
-    compile("k");
+    run_kernel("k", 1);
     ck_assert(!chdir(here));
     HAS(read_file("log"), "\"k\"");
 }
@@ -82,8 +77,8 @@ TEST_EACH(a_bad_value_gets_one_line_that_names_it, COUNT_OF(bad_values)) {
     tks_release();
     catch_errors();
     setenv(name, value, 1);
-    compile("k");
-    compile("k");
+    run_kernel("k", 1);
+    run_kernel("k", 1);
     const char *line = errors();
     HAS(line, format("tickslot: ignoring %s=%.4s", name, value));
     LACKS(line, "\x1B");
@@ -101,7 +96,7 @@ TEST(a_users_clock_outranks_the_setting) {
 TEST(an_empty_variable_is_the_default) {
     restart_with("TICKSLOT_LOG", "");
     EQUAL(tks_set("TICKSLOT_OFF", "") | tks_set("TICKSLOT_TRACE_LIMIT", ""), TKS_OK);
-    compile("k");
+    run_kernel("k", 1);
     SAME(errors(), "");
     SAME(flat(), "1: A 1/1/1");
 }
@@ -141,7 +136,7 @@ TEST_EACH(the_focus_chooses_what_is_printed_but_not_what_is_recorded, COUNT_OF(f
     EQUAL(tks_set("TICKSLOT_FOCUS", focuses[each][0]), TKS_OK);
     string shown = {0};
     for (int i = 0; i < COUNT_OF(kernels); i++) {
-        compile(kernels[i]);
+        run_kernel(kernels[i], 1);
         if (*printed())
             append(&shown, "%d", i + 1);
     }
@@ -152,7 +147,7 @@ TEST_EACH(the_focus_chooses_what_is_printed_but_not_what_is_recorded, COUNT_OF(f
 TEST_EACH(a_dump_after_a_named_kernel_has_that_kernels_number, 2) {
     tks_set("TICKSLOT_FOCUS", each ? "-2:2" : "2:2");
     for (int i = 1; i <= 3; i++) {
-        compile("k");
+        run_kernel("k", 1);
         dumpAllTimers("k", true);
         EQUAL(*printed() != 0, (i == 2) != each);
     }

@@ -242,6 +242,12 @@ void use_test_clock(void) {
 }
 #endif
 
+void run_kernel(const char *name, int scopes) {
+    TIME_KERNEL(name);
+    for (int i = 0; i < scopes; i++)
+        SPEND(A, 1);
+}
+
 void catch_errors(void) {
     real_stderr = dup(2);
     int file = open("errors", O_WRONLY | O_CREAT | O_APPEND, 0666);

@@ -79,6 +79,7 @@ static inline void tick(int64_t ticks) {
         TIME_SCOPE(ID);                                                                            \
         tick(ticks);                                                                               \
     } while (0)
+void run_kernel(const char *name, int scopes); /* each is A, for one tick */
 
 /* ---- Results. Those that callbacks collect are emptied by the asking. ---- */
 

@@ -13,12 +13,6 @@ static const char *traced(void) {
     return spans_of("trace");
 }
 
-static void compile(const char *name, int scopes) {
-    TIME_KERNEL(name);
-    for (int i = 0; i < scopes; i++)
-        SPEND(A, 1);
-}
-
 TEST(kernels_and_timers_are_nested_spans) {
     start_tracing();
     {
@@ -98,7 +92,7 @@ TEST(hooks_and_output_are_spans_of_their_own) {
     {
         TIME_SCOPE(T);
         TIME_PASS(A, NULL, tick(1));
-        compile("k", 0);
+        run_kernel("k", 0);
         tick(2);
     }
     SAME(traced(), "Whole{ (pass hook){ +100 } Alpha{ +1 } @k{ } (tickslot output){ +1000 } +2 }");
@@ -155,8 +149,8 @@ TEST_EACH(spans_nest_under_any_focus, 10) {
 TEST(the_focus_chooses_what_is_traced) {
     start_tracing();
     tks_set("TICKSLOT_FOCUS", "yes*");
-    compile("no", 5000);
-    compile("yes", 1);
+    run_kernel("no", 5000);
+    run_kernel("yes", 1);
     resetPerKernel();
     for (int kernel = 0; kernel < 2; kernel++) {
         for (int i = 0; i < 5000; i++)
@@ -182,10 +176,10 @@ TEST(the_trace_can_be_turned_on_and_off_inside_a_scope) {
 TEST(the_trace_can_move_to_another_file) {
     TIME_SCOPE(T);
     tks_set("TICKSLOT_TRACE", "first");
-    compile("one", 1);
+    run_kernel("one", 1);
     SPEND(B, 2);
     start_tracing();
-    compile("two", 1);
+    run_kernel("two", 1);
     SAME(traced(), "Whole{ @two{ Alpha{ +1 } } }");
     SAME(spans_of("first"), "Whole{ @one{ Alpha{ +1 } } Beta{ +2 } }");
 }
@@ -194,7 +188,7 @@ static void *compile_on_a_named_thread(void *name) {
 #ifdef __linux__
     pthread_setname_np(pthread_self(), name);
 #endif
-    compile(name, 1);
+    run_kernel(name, 1);
     return NULL;
 }
 
@@ -218,7 +212,7 @@ TEST_EACH(past_its_limit_the_trace_stops_and_says_so, 2) {
     for (int i = 0; i < 10; i++) {
         TIME_SCOPE(T);
         if (each)
-            compile("k", 500);
+            run_kernel("k", 500);
         for (int j = 0; !each && j < 500; j++)
             SPEND(A, 1);
         if (!each)
@@ -235,13 +229,13 @@ TEST_EACH(past_its_limit_the_trace_stops_and_says_so, 2) {
 
 TEST_EACH(a_later_process_adds_to_the_file_even_if_it_is_torn, 3) {
     start_tracing();
-    compile("first", 100);
+    run_kernel("first", 100);
     tks_release();
     const char *whole = read_file("trace"), *endings[] = {"\n]\n", ",\n{\"ph\":\"B\",\"p", ",\n"};
     write_file("trace", format("%.*s%s", (int)strlen(whole) - 3, whole, endings[each]));
     use_test_clock();
     start_tracing();
-    compile("second", 1);
+    run_kernel("second", 1);
     HAS(traced(), "Alpha{ +1 } } | @second{ Alpha{ +1 } }");
 }
 
@@ -250,8 +244,8 @@ TEST_EACH(a_file_that_is_no_trace_is_left_alone, 2) {
     write_file("trace", precious);
     catch_errors();
     start_tracing();
-    compile("k", 1);
-    compile("k", 1);
+    run_kernel("k", 1);
+    run_kernel("k", 1);
     tks_release();
     SAME(read_file("trace"), precious);
     EQUAL(count_of(errors(), "something other than a trace"), 1);
@@ -259,23 +253,23 @@ TEST_EACH(a_file_that_is_no_trace_is_left_alone, 2) {
 
 TEST(a_long_torn_event_is_dropped_whole) {
     start_tracing();
-    compile("first", 1);
+    run_kernel("first", 1);
     tks_release();
     const char *whole = read_file("trace");
     write_file("trace",
                format("%.*s,\n{\"name\":\"%s", (int)strlen(whole) - 3, whole, repeat('n', 10000)));
     use_test_clock();
     start_tracing();
-    compile("second", 1);
+    run_kernel("second", 1);
     SAME(traced(), "@first{ Alpha{ +1 } } | @second{ Alpha{ +1 } }");
 }
 
 TEST(a_file_that_is_emptied_in_mid_run_starts_again) {
     start_tracing();
     TIME_SCOPE(T);
-    compile("first", 1);
+    run_kernel("first", 1);
     write_file("trace", "");
-    compile("second", 1);
+    run_kernel("second", 1);
     SAME(traced(), "Whole{ @second{ Alpha{ +1 } } }");
 }
 
@@ -283,8 +277,8 @@ TEST(a_trace_can_go_down_a_pipe) {
     ck_assert(!mkfifo("pipe", 0666));
     int reader = open("pipe", O_RDONLY | O_NONBLOCK);
     tks_set("TICKSLOT_TRACE", "pipe");
-    compile("one", 1);
-    compile("two", 1);
+    run_kernel("one", 1);
+    run_kernel("two", 1);
     tks_release();
     char bytes[4096] = "";
     ck_assert(read(reader, bytes, sizeof bytes - 1) > 0 && !close(reader));
