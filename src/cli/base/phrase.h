@@ -1,0 +1,17 @@
+/* Numbers as people read them, for messages and tables. A phrase is returned by value, so that it
+ * can be an argument and needs no freeing: warn("read %s", counted(n, "record").text). */
+#ifndef CLI_PHRASE_H
+#define CLI_PHRASE_H
+
+#include "base.h"
+
+typedef struct phrase {
+    char text[64];
+} phrase;
+
+phrase duration(uint64_t ns);                       /* "1.28 ms" */
+phrase grouped(uint64_t number);                    /* "1,200" */
+phrase counted(uint64_t number, const char *thing); /* "1 kernel", "1,200 processes" */
+phrase percent(uint64_t part, uint64_t whole);      /* "12.5", without the sign */
+
+#endif

@@ -1,0 +1,67 @@
+/* A record's figures, and the one way to walk them:
+ *
+ *     for (figure_walk each = figures_of(book, r, OF_TIMERS); next_figures(&each);)
+ *         self_ns[each.index] += each.self_ns;
+ *
+ * They come in the log's order, counters before faults, and a path after its parent. An index may
+ * come more than once: add them up. None of the unsigned figures is above INT64_MAX.
+ *
+ * Figures are most of a log, and most are small, so they are stored seven bits to a byte. The top
+ * bit of a byte says that another follows. */
+#ifndef CLI_LOG_FIGURES_H
+#define CLI_LOG_FIGURES_H
+
+#include "logbook.h"
+
+/* The figures that a kind does not have stay 0. */
+typedef struct figure_walk {
+    size_t index;            /* in the logbook's counters, timers or paths */
+    int64_t value;           /* of a counter */
+    uint64_t calls, self_ns; /* of a timer or a path */
+    uint64_t total_ns;       /* of a timer */
+    unsigned marks;          /* of a path */
+
+    /* The rest is the walk's own. */
+    figure_kind kind;
+    const unsigned char *bytes;
+    size_t at, end;
+} figure_walk;
+
+/* The walk is good until more is read into the logbook. */
+static inline figure_walk figures_of(const logbook *book, const record *r, figure_kind kind) {
+    size_t start = r->figures.start;
+    for (figure_kind earlier = OF_COUNTERS; earlier < kind; earlier++)
+        start += r->figures.sizes[earlier];
+    return (figure_walk){
+        .kind = kind, .bytes = book->packed.at, .at = start, .end = start + r->figures.sizes[kind]};
+}
+
+static inline uint64_t unpack_figure(figure_walk *walk) {
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        unsigned char byte = walk->bytes[walk->at++];
+        value |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return value;
+    }
+}
+
+/* Moves to the first or the next entry. False if there is none. */
+static inline bool next_figures(figure_walk *walk) {
+    if (walk->at == walk->end)
+        return false;
+    walk->index = (size_t)unpack_figure(walk);
+    if (walk->kind == OF_COUNTERS) {
+        walk->value = (int64_t)unpack_figure(walk);
+        return true;
+    }
+    walk->calls = unpack_figure(walk);
+    walk->self_ns = unpack_figure(walk);
+    if (walk->kind == OF_TIMERS)
+        walk->total_ns = unpack_figure(walk);
+    else
+        walk->marks = (unsigned)unpack_figure(walk);
+    return true;
+}
+
+#endif

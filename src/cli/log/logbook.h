@@ -1,0 +1,82 @@
+/* What the command keeps of the logs that it has read: their records, and a catalogue of what the
+ * records name. The text of a log is not kept.
+ *
+ * A log repeats the same timers, call paths, counters and processes in line after line. The logbook
+ * lists each once, in the order first seen, and everything else refers to it by its index in that
+ * list. Every name is interned, so names compare as pointers.
+ *
+ * reader.h fills a logbook, and figures.h walks a record's figures. A logbook holds only what the
+ * logs say: what options choose and what analyses conclude is kept by the layers above. */
+#ifndef CLI_LOG_LOGBOOK_H
+#define CLI_LOG_LOGBOOK_H
+
+#include "../base/dictionary.h"
+
+/* A label is the first that the logs give, or else the id. Two timers may have the same label. */
+typedef struct timer {
+    const char *table, *id, *label;
+} timer;
+
+/* A node of the call tree that all records share. Its parent has a lower index, or is NONE. */
+typedef struct call_path {
+    size_t parent, timer;
+} call_path;
+
+/* A counter of the user's, or a kind of fault. */
+typedef struct counter {
+    const char *table, *id, *label;
+    bool is_fault;
+} counter;
+
+/* Which build a log is of, in a comparison. Outside one, every log is OLD. */
+enum { OLD, NEW, SIDES };
+
+typedef struct process {
+    const char *host, *program, *run; /* each may be null */
+    uint64_t pid, ppid;
+    uint64_t first_ns, last_ns; /* what its records cover */
+    uint64_t named_records;
+    int side;   /* a log that is read for both sides gives each its own processes */
+    bool dated; /* first_ns and last_ns are times of day */
+} process;
+
+/* The three lists of figures that a record has. */
+typedef enum figure_kind { OF_COUNTERS, OF_TIMERS, OF_PATHS, FIGURE_KINDS } figure_kind;
+
+/* Where a record's figures are stored. Only figures.h looks inside. */
+typedef struct packed_figures {
+    size_t start;
+    uint32_t sizes[FIGURE_KINDS];
+} packed_figures;
+
+/* One line of a log. docs/log-format.md says what the keys mean. */
+typedef struct record {
+    const char *table; /* "" if the log does not say */
+    const char *name;  /* null for a thread's time outside named kernels */
+    const char *outer; /* the name of the kernel around it, or null */
+    size_t process;
+    uint64_t seq, outer_seq; /* 0 if the log does not say */
+    uint64_t place;          /* among its process's named kernels, from 1: seq, if there is one */
+    uint64_t wall_ns, scope_ps;
+    packed_figures figures;
+    bool unfinished;
+    bool has_tree;      /* if not, its paths are its timers, all at the top */
+    bool after_a_child; /* its process had waited for a child process by then */
+} record;
+
+typedef struct logbook {  /* starts as zeros */
+    LIST(record) records; /* in the order read */
+    LIST(timer) timers;
+    LIST(call_path) paths;
+    LIST(counter) counters;
+    LIST(process) processes;
+    size_t logs; /* how many have been read */
+
+    /* The rest is the log layer's own. */
+    dictionary names, timer_numbers, path_numbers, counter_numbers, process_numbers;
+    LIST(unsigned char) packed;
+} logbook;
+
+void free_logbook(logbook *book);
+
+#endif
