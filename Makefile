@@ -13,7 +13,8 @@ WARNINGS := -Wall -Wextra -Wshadow -pedantic
 COMPILE = $(CC) -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 HEADERS := $(wildcard include/tickslot/*.h)
-LIB_SOURCES := $(sort $(wildcard src/platform/*.c src/output/*.c src/runtime/*.c))
+LAYERS := platform base record profile output runtime
+LIB_SOURCES := $(sort $(wildcard $(LAYERS:%=src/%/*.c)))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 STATIC_LIB := $(BUILD)/libtickslot.a
 SHARED_LIB := $(BUILD)/libtickslot.so

@@ -19,7 +19,7 @@ uninstall: ## remove what `make install` wrote, given the same variables
 AMALGAMATION := $(BUILD)/amalgamation/tickslot.h $(BUILD)/amalgamation/tickslot.c
 amalgamation: $(AMALGAMATION) ## the library as tickslot.h and tickslot.c, in BUILD/amalgamation
 $(AMALGAMATION): $(BUILD)/amalgamation/tickslot.%: gen/package/amalgamate.sh LICENSE $(HEADERS) \
-    $(LIB_SOURCES) $(wildcard src/platform/*.h src/output/*.h src/runtime/*.h)
+    $(LIB_SOURCES) $(wildcard $(LAYERS:%=src/%/*.h))
 	@mkdir -p $(@D)
 	sh $< $* > $@
 

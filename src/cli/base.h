@@ -3,9 +3,11 @@
 #ifndef CLI_BASE_H
 #define CLI_BASE_H
 
-#include "../platform/memory.h"
+#include "../base/memory.h"
 
-#include "../output/snapshot.h"
+#include "../output/table.h"
+#include "../profile/marks.h"
+#include "../record/faults.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -7,7 +7,8 @@ CLI := $(if $(JSON_LIBS),$(BUILD)/tickslot)
 CLI_PAGE := $(addprefix src/cli/page/,page.html page.css format.js flame.js tables.js plot.js page.js)
 CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
 CLI_OWN_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
-CLI_BORROWED := src/output/text.c src/output/table.c src/platform/memory.c
+CLI_BORROWED := $(addprefix src/,base/memory.c base/text.c record/faults.c profile/labels.c \
+    profile/rows.c output/table.c)
 CLI_OBJECTS := $(CLI_OWN_OBJECTS) $(BUILD)/src/cli/page.o $(CLI_BORROWED:%.c=$(BUILD)/%.o)
 CLI_LIBS = $(JSON_LIBS) -lm
 

@@ -190,7 +190,7 @@ static change measure_timer(const logbook *book, size_t index, const timer_runs 
     measure(&t->total, row.total_ns);
     measure(&t->calls, row.calls);
     for (int side = OLD; side < SIDES; side++)
-        row.too_short &= tks_too_short(rounded(t->self_ns[side]), 1, rounded(t->overhead_ps[side]));
+        row.too_short &= tks_is_too_short(rounded(t->self_ns[side]), 1, rounded(t->overhead_ps[side]));
     return row;
 }
 

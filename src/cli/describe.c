@@ -128,7 +128,7 @@ static void copy_paths(const tally *sum, tks_profile *profile, tks_entry *entrie
     profile->path_count = sum->book->chosen->timers.count ? 0 : count;
 }
 
-tks_snapshot take_snapshot(const tally *sum) {
+tks_full_profile take_snapshot(const tally *sum) {
     tks_profile profile = {.size = sizeof profile, .wall_ns = chosen_ns(sum)};
     tks_entry *entries = allocate(sum->timers.present.count, sizeof *entries);
     int *entry_of = allocate(sum->book->timers.count, sizeof *entry_of);
@@ -146,10 +146,10 @@ tks_snapshot take_snapshot(const tally *sum) {
     free(entry_of);
     profile.counters = copy_counts(sum, false, &profile.counter_count);
     profile.faults = copy_counts(sum, true, &profile.fault_count);
-    return (tks_snapshot){.profile = profile, .scope_ps = scope_ps(sum)};
+    return (tks_full_profile){.profile = profile, .scope_ps = scope_ps(sum)};
 }
 
-void free_snapshot(tks_snapshot *snapshot) {
+void free_snapshot(tks_full_profile *snapshot) {
     tks_free(snapshot->profile.entries);
     tks_free(snapshot->profile.paths);
     tks_free(snapshot->profile.counters);

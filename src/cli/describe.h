@@ -25,8 +25,8 @@ void write_figures(json_writer *out, const figures *f);
 void write_counters(json_writer *out, const tally *sum);
 
 /* A tally in the form that the library's table writer takes. */
-tks_snapshot take_snapshot(const tally *sum);
-void free_snapshot(tks_snapshot *snapshot);
+tks_full_profile take_snapshot(const tally *sum);
+void free_snapshot(tks_full_profile *snapshot);
 /* Whether the tree has all that there is to show, and --flat or --timer did not ask otherwise. */
 bool shows_as_tree(const tally *sum);
 

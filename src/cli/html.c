@@ -115,7 +115,7 @@ int print_page(const logbook *book) {
     begin_object(&out, NULL);
     write_names(&out, book);
     write_int(&out, "by", index_or_none(size_counter(book)));
-    write_uint(&out, "trust_factor", TKS_TRUST_FACTOR);
+    write_uint(&out, "trust_factor", 20);
     begin_array(&out, "sections");
     for (size_t i = 0; i < book->sections.count; i++)
         write_section(&out, book, &book->sections.at[i]);

@@ -16,7 +16,7 @@ static void print_heading(const summary *s) {
 }
 
 static void print_tree(const summary *s) {
-    tks_snapshot snapshot = take_snapshot(&s->sum);
+    tks_full_profile snapshot = take_snapshot(&s->sum);
     tks_text text = {0};
     tks_write_figures(&text, &snapshot, false);
     print_text(&text);

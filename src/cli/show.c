@@ -44,7 +44,7 @@ static void print_origin(const logbook *book, const kernel *k) {
 }
 
 static void print_kernel(const logbook *book, const kernel *k, const tally *one) {
-    tks_snapshot snapshot = take_snapshot(one);
+    tks_full_profile snapshot = take_snapshot(one);
     snapshot.profile.table = k->table;
     snapshot.profile.kernel = k->name;
     snapshot.profile.unfinished = k->unfinished;

@@ -116,7 +116,7 @@ uint64_t scope_ps(const tally *sum) {
 
 bool is_too_short(const tally *sum, size_t timer_index) {
     const figures *f = &sum->timers.of[timer_index];
-    return tks_too_short(f->total_ns, f->calls, scope_ps(sum));
+    return tks_is_too_short(f->total_ns, f->calls, scope_ps(sum));
 }
 
 typedef struct ranked_timer {

@@ -79,7 +79,7 @@ static void put_counts(tks_text *text, const tks_count *counts, size_t count, bo
     }
 }
 
-static void put_head(tks_text *text, const tks_snapshot *snapshot,
+static void put_head(tks_text *text, const tks_full_profile *snapshot,
                      const tks_record_context *context) {
     const tks_profile *profile = &snapshot->profile;
     char *to = tks_text_room(text, ROW_ROOM);
@@ -98,7 +98,7 @@ static void put_head(tks_text *text, const tks_snapshot *snapshot,
     text->length = (size_t)(to - text->bytes);
 }
 
-void tks_write_record(tks_text *text, const tks_snapshot *snapshot,
+void tks_write_record(tks_text *text, const tks_full_profile *snapshot,
                       const tks_record_context *context) {
     const tks_profile *profile = &snapshot->profile;
     if (profile->kernel)

@@ -4,7 +4,8 @@
 
 #include "../platform/platform.h"
 
-#include "snapshot.h"
+#include "../base/text.h"
+#include "../profile/profile.h"
 
 /* What a record holds beside its figures. */
 typedef struct tks_record_context {
@@ -19,7 +20,7 @@ void tks_write_origin(tks_text *text, const tks_identity *process, const char *r
                       const char *table, uint64_t thread);
 void tks_write_timer_opening(tks_text *text, const char *id, const char *label);
 
-void tks_write_record(tks_text *text, const tks_snapshot *snapshot,
+void tks_write_record(tks_text *text, const tks_full_profile *snapshot,
                       const tks_record_context *context);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "../platform/platform.h"
 
-#include "text.h"
+#include "../base/text.h"
 
 typedef struct tks_sink {
     tks_mutex lock;    /* guards the rest, and keeps two threads' writes apart */

@@ -2,7 +2,7 @@
 #include "process.h"
 
 /* One allocation with its strings, so that it outlives even tks_release. */
-static tks_snapshot *copy_snapshot(const tks_snapshot *from) {
+static tks_full_profile *copy_snapshot(const tks_full_profile *from) {
     const tks_profile *old = &from->profile;
     size_t counts = old->counter_count + old->fault_count;
     size_t size = sizeof *from + old->entry_count * sizeof(tks_entry) +
@@ -19,7 +19,7 @@ static tks_snapshot *copy_snapshot(const tks_snapshot *from) {
     if (!pool)
         return NULL;
 
-    tks_snapshot *copy = tks_carve(&pool, from, sizeof *from);
+    tks_full_profile *copy = tks_carve(&pool, from, sizeof *from);
     tks_entry *entries = tks_carve(&pool, old->entries, old->entry_count * sizeof *entries);
     tks_count *all = tks_carve(&pool, old->counters, old->counter_count * sizeof *all);
     copy->profile.faults = tks_carve(&pool, old->faults, old->fault_count * sizeof *all);
@@ -39,13 +39,13 @@ static tks_snapshot *copy_snapshot(const tks_snapshot *from) {
 }
 
 /* A clear changes no figure: it remembers what was shown, and later profiles leave that out. */
-static tks_snapshot *take_profile(tks_tree *sums, tks_tree *cleared, const tks_names *names,
-                                  unsigned flags) {
+static tks_full_profile *take_profile(tks_tree *sums, tks_tree *cleared, const tks_names *names,
+                                      unsigned flags) {
     tks_view view = {0};
     tks_merge_tree(sums, cleared, true);
     bool whole = tks_view_tree(&view, sums, names) && !tks_allocation_failed;
     view.snapshot.heading = flags & TKS_PROCESS ? "process, threads summed" : "thread";
-    tks_snapshot *copy = whole ? copy_snapshot(&view.snapshot) : NULL;
+    tks_full_profile *copy = whole ? copy_snapshot(&view.snapshot) : NULL;
     if (copy && (flags & TKS_CLEAR))
         tks_merge_tree(cleared, sums, false);
     tks_free_view(&view);
@@ -71,7 +71,7 @@ int tks_get_profile(tks_table *table, const tks_profile **profile, unsigned flag
     else
         tks_add_recorder(&totals, recorder, true);
     tks_tree *cleared = flags & TKS_PROCESS ? &names->cleared : &recorder->cleared;
-    tks_snapshot *copy = stuck ? NULL : take_profile(&totals.tree, cleared, names, flags);
+    tks_full_profile *copy = stuck ? NULL : take_profile(&totals.tree, cleared, names, flags);
     tks_unlock(lock);
     tks_free_totals(&totals);
     tks_report_memory(NULL);
@@ -85,7 +85,8 @@ int tks_get_profile(tks_table *table, const tks_profile **profile, unsigned flag
 size_t tks_profile_text(const tks_profile *profile, unsigned flags, char *to, size_t size) {
     tks_text text = {0};
     if (profile)
-        tks_write_table(&text, (const tks_snapshot *)profile, flags & TKS_FLAT);
+        tks_write_table(&text, (const tks_full_profile *)profile,
+                        flags & TKS_FLAT ? TKS_AS_FLAT_LIST : TKS_AS_TREE);
     size_t length = text.failed ? 0 : text.length;
     if (to && size) {
         size_t kept = length < size ? length : size - 1;

@@ -121,7 +121,7 @@ static void dump_table(tks_recorder *recorder, const char *name, unsigned flags)
     uint64_t sequence = kernel->sequence ? kernel->sequence : kernel->inner_sequence;
     if (!tks_in_focus(name, sequence) || !view_current(recorder, flags & TKS_TICKS))
         return;
-    tks_snapshot *snapshot = &recorder->report.table.snapshot;
+    tks_full_profile *snapshot = &recorder->report.table.snapshot;
     tks_profile *profile = &snapshot->profile;
     bool empty = !profile->entry_count && !profile->counter_count && !profile->fault_count;
     if (empty && !tks_is_on())
@@ -130,7 +130,7 @@ static void dump_table(tks_recorder *recorder, const char *name, unsigned flags)
     tks_text *text = &recorder->report.text;
     tks_text_clear(text);
     profile->kernel = name;
-    tks_write_table(text, snapshot, flags & TKS_FLAT);
+    tks_write_table(text, snapshot, flags & TKS_FLAT ? TKS_AS_FLAT_LIST : TKS_AS_TREE);
     if (!profile->entry_count && tks_others_have_timed(recorder))
         tks_put(text,
                 "No timer ran here, but some did on other threads: see dumpProcessTimers().\n");

@@ -111,7 +111,7 @@ void tks_deliver_report(tks_report *report) {
     if (report->wanted & TKS_WANT_LOG)
         tks_sink_append(&tks_settings.log, &report->line);
     if (report->wanted & TKS_WANT_KERNELS) {
-        tks_write_table(&report->text, &report->table.snapshot, false);
+        tks_write_table(&report->text, &report->table.snapshot, TKS_AS_TREE);
         tks_put(&report->text, "\n");
     }
     if (report->text.length)

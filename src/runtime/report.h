@@ -14,7 +14,7 @@ struct tks_names;
 /* ---- view.c: a snapshot, with the memory behind it, which its next use takes over ---- */
 
 typedef struct tks_view { /* starts as zeros */
-    tks_snapshot snapshot;
+    tks_full_profile snapshot;
     tks_entry *entries;
     const tks_text **openings;
     tks_path *paths;

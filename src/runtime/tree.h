@@ -7,9 +7,11 @@
 #ifndef TKS_TREE_H
 #define TKS_TREE_H
 
-#include "../platform/memory.h"
+#include "../base/memory.h"
 
-#include "../output/snapshot.h"
+#include "../output/table.h"
+#include "../profile/marks.h"
+#include "../record/faults.h"
 
 enum { TKS_MAX_PATHS = 131072, TKS_SLOWEST = 10 };
 

@@ -175,10 +175,11 @@ static bool add_items(tks_view *view, const tks_tally *tally) {
 bool tks_take_view(tks_view *view, const tks_tally *tally, const tks_names *names, uint64_t reading,
                    bool in_ticks) {
     tks_scale scale = in_ticks ? (tks_scale){1000000000, 0} : tks_scale_at(reading);
-    view->snapshot = (tks_snapshot){.profile = {.size = sizeof(tks_profile), .table = names->name},
-                                    .scope_ps = tks_ns(scale, tks_scope_cost()),
-                                    .in_ticks = in_ticks,
-                                    .one_of_several = tks_process.tables->next != NULL};
+    view->snapshot =
+        (tks_full_profile){.profile = {.size = sizeof(tks_profile), .table = names->name},
+                           .scope_ps = tks_ns(scale, tks_scope_cost()),
+                           .in_ticks = in_ticks,
+                           .one_of_several = tks_process.tables->next != NULL};
     view->counters.count = view->faults.count = 0;
     if (!add_items(view, tally))
         return false;

@@ -98,7 +98,7 @@ START_TEST(a_record_may_be_as_large_as_the_runtime_writes) {
     logbook book = assembled(&log, &no_options);
     tally sum = new_tally(&book, WITH_PATHS);
     add_section(&sum, book.sections.at);
-    tks_snapshot snapshot = take_snapshot(&sum);
+    tks_full_profile snapshot = take_snapshot(&sum);
     ck_assert_uint_eq(snapshot.profile.paths[0].total_ns, TIMERS);
     free_snapshot(&snapshot);
     free_tally(&sum);

@@ -3,7 +3,7 @@
 #ifndef CLI_BASE_H
 #define CLI_BASE_H
 
-#include "../../platform/memory.h"
+#include "../../base/memory.h"
 
 #include "../../output/text.h"
 

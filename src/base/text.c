@@ -1,4 +1,4 @@
-#include "../platform/memory.h"
+#include "memory.h"
 
 #include "text.h"
 

@@ -2,7 +2,7 @@
 #ifndef TKS_MEMORY_H
 #define TKS_MEMORY_H
 
-#include "platform.h"
+#include "../platform/platform.h"
 
 void *tks_alloc(size_t size); /* zeroed; null on failure */
 void tks_free(const void *memory);
