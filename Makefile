@@ -53,11 +53,8 @@ $(SHARED_LIB): $(LIB_OBJECTS)
 	    -o $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
-# $(call need,PACKAGES) installs the Debian packages that are missing.
-need = sh tests/need.sh $(1)
-
 -include gen/gen.mk src/cli/cli.mk gen/install.mk examples/examples.mk bench/bench.mk
-include tests/tests.mk
+include tests/tests.mk tests/packages.mk
 -include $(LIB_OBJECTS:.o=.d)
 
 clean: ## remove BUILD

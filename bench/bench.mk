@@ -20,7 +20,7 @@ $(addprefix $(BENCH)/,static shared large llvm distortion): $(BENCH_INPUTS)
 	$(BENCH_COMPILE) $(filter %.c,$^) $(filter %.o %.a %.so,$^) $(bench_flags) $(LIBS) -o $@
 
 $(BENCH)/llvm.o: bench/llvm.cpp $(FLAGS_STAMP)
-	@mkdir -p $(@D) && $(call need,g++ llvm-14-dev)
+	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) -isystem $$($(LLVM_CONFIG) --includedir) -c $< -o $@
 
 $(BENCH)/site-on.o $(BENCH)/site-off.o: bench/call_site.c $(BENCH_INPUTS)
@@ -31,16 +31,17 @@ $(BENCH)/site-on.o $(BENCH)/site-off.o: bench/call_site.c $(BENCH_INPUTS)
 -include bench/report/report.mk
 
 # One after the other, even under -j.
+NEEDS_bench = $(call needs_of,bench-scopes bench-report)
 bench: ## what a scope, a kernel, the log, the trace and a report cost
 	@$(MAKE) -s bench-scopes
 	@echo
 	@$(MAKE) -s bench-report
 
+NEEDS_bench-scopes := valgrind llvm-14-dev $(glsl_PACKAGES)
 bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(GLSL_ON) $(GLSL_OFF)
-	@$(call need,valgrind)
 	@sh bench/run.sh $(BENCH) $(abspath $(GLSL_ON) $(GLSL_OFF) examples/glsl/shaders)
 
 CI_TESTS += test-instructions
+NEEDS_test-instructions := valgrind
 test-instructions: $(BENCH_COUNTED)
-	@$(call need,valgrind)
 	@$(call suite,instructions,env BUILD=$(BUILD) sh bench/guard.sh $(BENCH))

@@ -19,13 +19,10 @@ define example_list
 $3/stamp: $2 $(GEN_SOURCES)
 	$(GEN) $2 -o $3 --name timers --stamp $$@
 $3/timers.h $3/timers.c: $3/stamp ;
-
-.PHONY: packages-$1
-packages-$1:
-	@$(if $($1_PACKAGES),$(call need,$($1_PACKAGES)),:)
 endef
 
 define example_mode
+NEEDS_$(EXAMPLES)/$4/$1 := $($1_PACKAGES)
 $(EXAMPLES)/$4/$1: $(2:%=$5/%.o) $5/timers.o $(EXAMPLE_ARCHIVE_$4)
 	$(if $(filter %.cpp,$2),$$(CXX) $$(CXXFLAGS),$$(CC) $$(CFLAGS)) $$(LDFLAGS) $$^ \
 	    $$($1_LIBS) $$(LIBS) -o $$@
@@ -34,11 +31,11 @@ $5/timers.o: $3/timers.c $3/timers.h $(FLAGS_STAMP)
 	@mkdir -p $$(@D)
 	$$(COMPILE) $(EXAMPLE_DEFINES_$4) -I$3 -c $$< -o $$@
 
-$5/%.c.o: %.c $3/timers.h $(FLAGS_STAMP) | packages-$1
+$5/%.c.o: %.c $3/timers.h $(FLAGS_STAMP)
 	@mkdir -p $$(@D)
 	$$(COMPILE) $(EXAMPLE_DEFINES_$4) -I$3 $$($1_FLAGS) -c $$< -o $$@
 
-$5/%.cpp.o: %.cpp $3/timers.h $(FLAGS_STAMP) | packages-$1
+$5/%.cpp.o: %.cpp $3/timers.h $(FLAGS_STAMP)
 	@mkdir -p $$(@D)
 	$$(CXX) -std=c++17 $(WARNINGS) -Iinclude $$(CPPFLAGS) $$(CXXFLAGS) -MMD -MP \
 	    $(EXAMPLE_DEFINES_$4) -I$3 $$($1_FLAGS) -c $$< -o $$@
@@ -46,7 +43,7 @@ $5/%.cpp.o: %.cpp $3/timers.h $(FLAGS_STAMP) | packages-$1
 -include $(2:%=$5/%.d) $5/timers.d
 endef
 
-# ---- The programs. The shell runs pkg-config, after the packages are installed. ----
+# ---- The programs. The shell runs pkg-config, so that only a build of one of them calls it. ----
 
 $(call example,kc,timers.def,$(wildcard examples/compiler/*.c))
 KC_ON := $(EXAMPLES)/on/kc
@@ -77,9 +74,11 @@ demo: $(EXAMPLES)/$(EXAMPLE_MODE)/kc ## time a small compiler [KERNELS=file ARGS
 	$< -o $<.out.c $(ARGS) -- "$${KERNELS:-examples/compiler/sample.k}"
 	echo "$< wrote $<.out.c"
 
+NEEDS_demo-glsl := $(glsl_PACKAGES)
 demo-glsl: $(EXAMPLES)/$(EXAMPLE_MODE)/glsl ## time glslang [SHADERS=dir THREADS=n PROCESSES=n RELEASE=1]
 	$< --threads=$(or $(THREADS),1) --processes=$(or $(PROCESSES),1) $(ARGS) \
 	    -- "$${SHADERS:-examples/glsl/shaders}"
 
+NEEDS_demo-lua := $(lua-host_PACKAGES)
 demo-lua: $(EXAMPLES)/$(EXAMPLE_MODE)/lua-host ## time a host of Lua scripts [ARGS=--no-unwind]
 	$< $(ARGS) examples/lua/fallback.lua

@@ -1,4 +1,9 @@
-# What CI asks beyond the tests themselves: sanitizers, coverage and lint.
+# What CI asks beyond the tests themselves: installs, sanitizers, coverage and lint.
+
+TESTS += test-deps
+test-deps:
+	@mkdir -p $(BUILD)
+	@$(call suite,deps,env BUILD=$(BUILD) sh tests/checks/deps.sh)
 
 CI_TESTS += test-asan test-tsan test-coverage
 # The suites whose programs are all built with CFLAGS.
@@ -8,20 +13,20 @@ OWN_CODE_TESTS = $(CHECK_TESTS) $(CLI_SCRIPTS:%=test-cli-%)
 rebuilt = $(MAKE) -s -k BUILD=$(BUILD)/$(1) RESULTS=$(RESULTS) VARIANT=-$(1) CFLAGS='-g $(2)' \
     CXXFLAGS='-g $(2)'
 
-test-asan: deps ## the Check suites under AddressSanitizer and UndefinedBehaviorSanitizer
+test-asan: ## the Check suites under AddressSanitizer and UndefinedBehaviorSanitizer
 	@+$(call rebuilt,asan,-O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all) \
 	    $(OWN_CODE_TESTS)
 
 # The sanitizer would sleep for a second at each exit, and cannot start under the widest address
 # randomisation. One test exits from a signal handler on purpose.
-test-tsan: deps ## the runtime's tests under ThreadSanitizer
+test-tsan: ## the runtime's tests under ThreadSanitizer
 	@+TSAN_OPTIONS='atexit_sleep_ms=0 halt_on_error=1 report_signal_unsafe=0' \
 	    $$(setarch -R true && echo setarch -R) \
 	    $(call rebuilt,tsan,-O1 -fsanitize=thread) test-runtime test-hosts
 
 # A plugin that counts coverage cannot be unloaded, so test-hosts stays out.
-test-coverage: deps ## branch coverage of src/
-	@$(call need,gcovr)
+NEEDS_test-coverage := gcovr
+test-coverage: ## branch coverage of src/
 	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || :
 	@+$(call rebuilt,coverage,-O0 --coverage -fprofile-update=atomic) \
 	    RESULTS=$(abspath $(BUILD))/coverage/results $(filter-out test-hosts,$(OWN_CODE_TESTS))
@@ -29,7 +34,7 @@ test-coverage: deps ## branch coverage of src/
 	@grep '%' $(RESULTS)/coverage.out
 
 CI_TESTS += lint
-lint: deps $(patsubst %,$(EXAMPLES)/generated/%/timers.h,kc glsl lua-host) ## format, lint and types
-	@$(call need,clang-format clang-tidy shellcheck flake8 mypy llvm-14-dev \
-	    gcc-mingw-w64-x86-64-win32 $(glsl_PACKAGES) $(lua-host_PACKAGES) $(call absent,node,nodejs))
+NEEDS_lint = clang-format clang-tidy shellcheck flake8 mypy llvm-14-dev \
+    gcc-mingw-w64-x86-64-win32 $(glsl_PACKAGES) $(lua-host_PACKAGES) $(call absent,node,nodejs)
+lint: $(patsubst %,$(EXAMPLES)/generated/%/timers.h,kc glsl lua-host) ## format, lint and types
 	@$(call suite,lint,env BUILD=$(BUILD) sh tests/checks/lint.sh $(PYTHON))

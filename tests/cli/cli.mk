@@ -30,8 +30,8 @@ $(CLI_CHECKS:%=test-cli-%): test-cli-%: $(CLI_TESTS)/%
 $(CLI_SCRIPTS:%=test-cli-%): test-cli-%: $(CLI_TEST_TOOLS)
 	@$(call suite,cli-$*,env BUILD=$(BUILD) sh tests/cli/$*.sh)
 
+NEEDS_test-cli-fuzz := libclang-rt-dev
 test-cli-fuzz: $(BUILD)/src/cli/page.c
-	@$(call need,clang libclang-rt-dev libjson-c-dev)
 	@mkdir -p $(CLI_TESTS)
 	clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude \
 	    $(JSON_CFLAGS) tests/cli/fuzz.c $(filter-out %/main.c,$(CLI_SOURCES)) $< $(CLI_BORROWED) \
@@ -39,8 +39,8 @@ test-cli-fuzz: $(BUILD)/src/cli/page.c
 	@$(call suite,cli-fuzz,env BUILD=$(BUILD) RUNS=$(CLI_FUZZ_RUNS) sh tests/cli/fuzz.sh)
 
 # The screenshots are left in $(CLI_TESTS)/screenshots.
-test-cli-page: $(CLI_TEST_TOOLS) $(VIEWER)/installed
-	@$(call need,chromium fonts-dejavu-core)
+NEEDS_test-cli-page = $(VIEWER_NEEDS) fonts-dejavu-core
+test-cli-page: $(CLI_TEST_TOOLS)
 	@$(call suite,cli-page,env BUILD=$(BUILD) VIEWER=$(VIEWER) sh tests/cli/page.sh)
 
 -include $(wildcard $(CLI_TESTS)/*.d)

@@ -17,16 +17,16 @@ test-consumers: $(CONSUMER_PREFIX)/stamp $(AMALGAMATION)
 test-manual: $(CONSUMER_PREFIX)/stamp
 	@$(call consumer_suite,manual)
 
+NEEDS_test-cmake := cmake ninja-build git
 test-cmake: $(CONSUMER_PREFIX)/stamp
-	@$(call need,cmake ninja-build git g++)
 	@$(call consumer_suite,cmake)
 
+NEEDS_test-tcc := tcc
 test-tcc: $(CONSUMER_PREFIX)/stamp
-	@$(call need,tcc)
 	@$(call consumer_suite,tcc)
 
 # The tarball runs the whole of `make test`.
-test-packaging: deps
+NEEDS_test-packaging := cmake git groff-base
+test-packaging:
 	@mkdir -p $(BUILD)
-	@$(call need,cmake git groff-base)
 	@$(call consumer_suite,packaging)

@@ -6,9 +6,9 @@
 copy=$SCRATCH/checkout
 mkdir -p "$copy/tests"
 cp -R Makefile timers.def gen include src examples "$copy"
-cp tests/tests.mk "$copy/tests"
+cp tests/tests.mk tests/packages.mk "$copy/tests"
 
-# With no C++ compiler, pkg-config or tests/need.sh to be had.
+# With no C++ compiler, pkg-config or tests/packages.sh to be had.
 demo() { make -C "$copy" demo CFLAGS=-O0 CXX=false PKG_CONFIG=false "$@" >out 2>&1; }
 
 edit() {

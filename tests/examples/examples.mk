@@ -22,17 +22,19 @@ lua-check_FLAGS = $(lua-host_FLAGS) $$($(PKG_CONFIG) --cflags check)
 lua-check_LIBS = $(lua-host_LIBS) $$($(PKG_CONFIG) --libs check)
 $(call example,lua-check,examples/lua/timers.def,examples/lua/host.c tests/examples/lua_errors.c)
 
+NEEDS_test-lua := $(lua-check_PACKAGES)
 test-lua: $(addprefix $(EXAMPLES)/,on/lua-check on/lua-host off/lua-host) ## test the Lua host
 	@$(call suite,lua-errors,$<)
 	@$(call example_suite,lua)
 
+NEEDS_test-glsl := $(glsl_PACKAGES)
 test-glsl: $(GLSL_ON) $(GLSL_OFF) ## test the GLSL example
-	@$(call need,jq)
 	@$(call example_suite,glsl)
 
+NEEDS_test-command-guide := $(glsl_PACKAGES)
 test-command-guide: $(GLSL_ON) $(BUILD)/tickslot
 	@$(call example_suite,command-guide)
 
-test-timeline: $(GLSL_ON) $(VIEWER)/installed ## open a timeline in speedscope, in headless Chromium
-	@$(call need,jq $(call absent,$(CHROMIUM),chromium))
+NEEDS_test-timeline = $(glsl_PACKAGES) $(VIEWER_NEEDS)
+test-timeline: $(GLSL_ON) ## open a timeline in speedscope, in headless Chromium
 	@$(call example_suite,timeline,VIEWER=$(VIEWER) CHROMIUM=$(CHROMIUM))

@@ -7,6 +7,6 @@ test-gen:
 	@$(call suite,gen,$(PYTHON) -B tests/gen/run.py)
 
 # GCC's list is under the GPL, so it comes from Debian's package and is not kept here.
+NEEDS_test-gcc-list := gcc-12-plugin-dev
 test-gcc-list: $(STATIC_LIB)
-	@$(call need,gcc-12-plugin-dev)
 	@$(call suite,gcc-list,env BUILD=$(BUILD) PYTHON=$(PYTHON) sh tests/gen/gcc_list.sh)

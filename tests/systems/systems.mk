@@ -1,20 +1,20 @@
 # The library and its portable tests, built for other systems and run here. Each system is this same
-# Makefile with another compiler: SYSTEM_packages, SYSTEM_make, and SYSTEM_run to start a program.
+# Makefile with another compiler: NEEDS_test-SYSTEM, SYSTEM_make, and SYSTEM_run to start a program.
 
 SYSTEMS := aarch64 i686 musl windows posix
 
-aarch64_packages := qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+NEEDS_test-aarch64 := qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 aarch64_make := CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar LDFLAGS=-static
 aarch64_run := qemu-aarch64
 
-i686_packages := qemu-user gcc-i686-linux-gnu libc6-dev-i386-cross
+NEEDS_test-i686 := qemu-user gcc-i686-linux-gnu libc6-dev-i386-cross
 i686_make := CC=i686-linux-gnu-gcc AR=i686-linux-gnu-ar LDFLAGS=-static
 i686_run := qemu-i386
 
-musl_packages := musl-tools
+NEEDS_test-musl := musl-tools
 musl_make := CC=musl-gcc
 
-windows_packages := gcc-mingw-w64-x86-64-win32 wine wine64
+NEEDS_test-windows := gcc-mingw-w64-x86-64-win32 wine wine64
 windows_make := CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar LDFLAGS=-static EXE=.exe
 # The empty overrides keep Wine from looking for .NET and a browser engine to install.
 windows_run := env WINEPREFIX=$(abspath $(BUILD))/wine WINEDEBUG=-all \
@@ -24,10 +24,10 @@ posix_make := CPPFLAGS=-DTKS_PLAIN_POSIX
 
 CI_TESTS += $(SYSTEMS:%=test-%)
 .PHONY: test-systems run-portable
+NEEDS_test-systems = $(call needs_of,$(SYSTEMS:%=test-%))
 test-systems: $(SYSTEMS:%=test-%) ## the accounting on AArch64, 32-bit x86, musl, Windows, plain POSIX
 
 $(SYSTEMS:%=test-%): test-%:
-	@$(call need,jq $($*_packages))
 	@$(MAKE) -s run-portable BUILD=$(BUILD)/$* RESULTS=$(RESULTS) VARIANT=-$* CFLAGS='-O2 -Werror' \
 	    $($*_make) RUN='$($*_run)'
 
