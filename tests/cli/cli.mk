@@ -7,28 +7,28 @@ CLI_SCRIPTS := commands real_compilers diff real_input launch
 CLI_FUZZ_RUNS ?= 20000
 
 CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)
-TESTS += $(CLI_SCRIPTS:%=test-cli-%)
+TESTS += $(CLI_SCRIPTS:%=test-cli-%) test-cli-assertions
 CI_TESTS += test-cli-fuzz test-cli-page
 
 $(CLI_CHECKS:%=$(CLI_TESTS)/%): $(CLI_TESTS)/%: tests/cli/%.c $(CLI_PARTS)
 	@mkdir -p $(@D)
 	$(COMPILE) $(CHECK_CFLAGS) $(LDFLAGS) $< $(CLI_PARTS) $(CLI_LIBS) $(CHECK_LIBS) -o $@
 
-$(CLI_TESTS)/json_get: tests/cli/json_get.c $(FLAGS_STAMP)
-	@mkdir -p $(@D)
-	$(COMPILE) $(JSON_CFLAGS) $(LDFLAGS) $< $(JSON_LIBS) -o $@
-
 $(CLI_TESTS)/subject: tests/cli/subject.c $(STATIC_LIB)
 	@mkdir -p $(@D)
 	$(COMPILE) -Itests/cli $(LDFLAGS) $< $(STATIC_LIB) $(LIBS) -o $@
 
-CLI_TEST_TOOLS := $(BUILD)/tickslot $(CLI_TESTS)/json_get $(CLI_TESTS)/subject
+CLI_TEST_TOOLS := $(BUILD)/tickslot $(CLI_TESTS)/subject
 
 $(CLI_CHECKS:%=test-cli-%): test-cli-%: $(CLI_TESTS)/%
 	@$(call suite,cli-$*,$<)
 
 $(CLI_SCRIPTS:%=test-cli-%): test-cli-%: $(CLI_TEST_TOOLS)
 	@$(call suite,cli-$*,env BUILD=$(BUILD) sh tests/cli/$*.sh)
+
+test-cli-assertions:
+	@mkdir -p $(BUILD)
+	@$(call suite,cli-assertions,env BUILD=$(BUILD) sh tests/cli/assertions.sh)
 
 NEEDS_test-cli-fuzz := libclang-rt-dev
 test-cli-fuzz: $(BUILD)/src/cli/page.c

@@ -5,13 +5,13 @@
 report_has_a_row_a_timer_largest_self_time_first() {
     play plain
     run report --json log
-    is 'rows.*.timer' 'PARSE FOLD EMIT OPTIMISE'
-    is 'rows.*.self_ns' '1100000 400000 50000 20000'
-    is 'rows.*.total_ns' '1100000 400000 50000 420000'
-    is 'rows.*.calls' '2 2 1 1'
-    is tables.0.wall_ns 1577000
-    is tables.0.unaccounted_ns 7000
-    is tables.0.counters.SIZE 110
+    is '.rows[].timer' 'PARSE FOLD EMIT OPTIMISE'
+    is '.rows[].self_ns' '1100000 400000 50000 20000'
+    is '.rows[].total_ns' '1100000 400000 50000 420000'
+    is '.rows[].calls' '2 2 1 1'
+    is '.tables[0].wall_ns' 1577000
+    is '.tables[0].unaccounted_ns' 7000
+    is '.tables[0].counters.SIZE' 110
 }
 
 report_is_a_tree_unless_flat() {
@@ -28,20 +28,20 @@ report_is_a_tree_unless_flat() {
 report_gives_exact_quantiles() {
     made_up 'for (i = 0; i < 200; i++) { n = i * 37 % 200 + 1; pass("A", n * 10); kernel("k" n, 1) }' >log
     run report --json log
-    is rows.0.median_ns 1005
-    is rows.0.p95_ns 1900
-    is rows.0.worst_ns 2000
-    is rows.0.kernel k200
+    is '.rows[0].median_ns' 1005
+    is '.rows[0].p95_ns' 1900
+    is '.rows[0].worst_ns' 2000
+    is '.rows[0].kernel' k200
 }
 
 filters_choose_kernels_and_timers() {
     play plain
     run report --json --kernel 's*' log
-    is 'rows.*.self_ns' '100000 50000'
+    is '.rows[].self_ns' '100000 50000'
     run report --json --skip small --timer Fold --timer 'PAR*' log
-    is 'rows.*.self_ns' '1000000 400000'
+    is '.rows[].self_ns' '1000000 400000'
     run outliers --json --timer EMIT log
-    is 'rows.*.kernel' small
+    is '.rows[].kernel' small
     run export folded --timer OPTIMISE log
     same "$(cat out)" "$(printf 'Optimise 20000\nOptimise;Fold 400000')"
 }
@@ -64,8 +64,8 @@ logs_come_from_several_files_or_standard_input() {
     mv log first
     play plain
     run report --json first - <log
-    is rows.0.self_ns 2200000
-    is tables.0.processes 2
+    is '.rows[0].self_ns' 2200000
+    is '.tables[0].processes' 2
 }
 
 show_prints_what_the_library_prints() {
@@ -73,16 +73,16 @@ show_prints_what_the_library_prints() {
     run show large log
     same "$(sed '$d' out)" "$(cat expected)"
     run show --json large log
-    is 'rows.*.timer' 'PARSE FOLD OPTIMISE'
-    is 'rows.*.kernel' 'large large large'
+    is '.rows[].timer' 'PARSE FOLD OPTIMISE'
+    is '.rows[].kernel' 'large large large'
 }
 
 show_takes_a_name_before_a_glob() {
     made_up 'pass("A", 1); kernel("f<T*>", 1); pass("A", 2); kernel("f<Two>", 1)' >log
     run show --json 'f<T*>' log
-    is 'rows.*.kernel' 'f<T*>'
+    is '.rows[].kernel' 'f<T*>'
     run show --json 'f*' log
-    is 'rows.*.kernel' 'f<Two> f<T*>'
+    is '.rows[].kernel' 'f<Two> f<T*>'
     run show --top 1 'f*' log
     has out 'slowest 1 of 2'
 }
@@ -90,9 +90,9 @@ show_takes_a_name_before_a_glob() {
 outliers_ranks_by_time_and_names_the_pass() {
     play plain 5000
     run outliers --json log
-    is 'rows.*.kernel' 'small large'
-    is 'rows.*.timer' 'EMIT PARSE'
-    is 'rows.*.total_ns' '5150000 1427000'
+    is '.rows[].kernel' 'small large'
+    is '.rows[].timer' 'EMIT PARSE'
+    is '.rows[].total_ns' '5150000 1427000'
 }
 
 outliers_by_size_holds_each_pass_to_its_own_growth() {
@@ -103,9 +103,9 @@ outliers_by_size_holds_each_pass_to_its_own_growth() {
         kernel("k" i, 1, n)
     }' >log
     run outliers --json --by N log
-    is 'rows.*.kernel' 'k150 k20'
-    is 'rows.*.timer' 'SQUARE LINEAR'
-    near rows.0.excess_ns 11500000 14000000
+    is '.rows[].kernel' 'k150 k20'
+    is '.rows[].timer' 'SQUARE LINEAR'
+    near '.rows[0].excess_ns' 11500000 14000000
 }
 
 a_stall_in_one_run_makes_no_outlier() {
@@ -115,8 +115,8 @@ a_stall_in_one_run_makes_no_outlier() {
         kernel("k" i, r, i, text("run", r))
     }' >log
     run outliers --json --by N log
-    is 'rows.*.kernel' k20
-    is tables.0.kernels 30
+    is '.rows[].kernel' k20
+    is '.tables[0].kernels' 30
 }
 
 scaling_finds_each_exponent() {
@@ -126,13 +126,13 @@ scaling_finds_each_exponent() {
         kernel("k" i, 1, n)
     }' >log
     run scaling --json --by n log
-    is 'rows.*.timer' 'SQUARE LINEAR FIXED'
-    is 'rows.*.verdict' 'superlinear linear sublinear'
-    near rows.0.exponent 1.97 2.03
-    near rows.0.low 1.95 2
-    near rows.0.high 2 2.05
-    near rows.1.exponent 0.97 1.03
-    near rows.2.exponent -0.03 0.03
+    is '.rows[].timer' 'SQUARE LINEAR FIXED'
+    is '.rows[].verdict' 'superlinear linear sublinear'
+    near '.rows[0].exponent' 1.97 2.03
+    near '.rows[0].low' 1.95 2
+    near '.rows[0].high' 2 2.05
+    near '.rows[1].exponent' 0.97 1.03
+    near '.rows[2].exponent' -0.03 0.03
 }
 
 scaling_says_when_sizes_span_too_little() {
@@ -140,22 +140,22 @@ scaling_says_when_sizes_span_too_little() {
     run scaling --by N log
     has out 'span too little to tell'
     run scaling --json --by N log
-    is rows.0.exponent null
-    is rows.0.verdict unknown
+    is '.rows[0].exponent' null
+    is '.rows[0].verdict' unknown
 }
 
 tables_are_never_added_up() {
     play two-tables
     run report --json log
-    is 'tables.*.wall_ns' '100000 100000'
-    is 'rows.timer=PARSE.self_ns' '100000 70000'
+    is '.tables[].wall_ns' '100000 100000'
+    is '.rows[] | select(.timer == "PARSE").self_ns' '100000 70000'
     run report log
     has out '^Table library$'
     lacks out '200.0 us'
     run export folded log
     has out '^library;PARSE 100000$'
     run report --json --table library log
-    is 'rows.*.self_ns' 100000
+    is '.rows[].self_ns' 100000
 }
 
 exports_add_up_to_the_wall_time() {
@@ -270,8 +270,8 @@ rankings_keep_to_tables_and_say_what_they_leave_out() {
         lacks out 'f\.c'
     done
     run scaling --json --by SIZE log
-    is 'tables.*.kernels' '0 22'
-    is tables.0.no_size_ns 100000
+    is '.tables[].kernels' '0 22'
+    is '.tables[0].no_size_ns' 100000
     run outliers --top 2 log
     has out '^And 20 more'
 }
@@ -285,7 +285,7 @@ outliers_blames_rare_passes_and_unaccounted_time() {
     has out '90.0 us +rare +retry +k4$'
     has out '50.0 us +500x +\(unaccounted\) +k9$'
     run outliers --json --by N --timer A log
-    is 'rows.*.kernel' ''
+    is '.rows[].kernel' ''
     run scaling --by N log
     has out 'too few .* unknown +retry$'
 }
@@ -293,7 +293,7 @@ outliers_blames_rare_passes_and_unaccounted_time() {
 outliers_by_size_works_when_all_sizes_are_alike() {
     made_up 'for (i = 1; i <= 20; i++) { pass("A", jitter(i == 7 ? 9000 : 1000)); kernel("k" i, 1, 50) }' >log
     run outliers --json --by N log
-    is 'rows.*.kernel' k7
+    is '.rows[].kernel' k7
 }
 
 scaling_ranks_only_what_it_can_tell() {
@@ -303,9 +303,9 @@ scaling_ranks_only_what_it_can_tell() {
         pass("STEADY", 900 * n); kernel("k" i, 1, n)
     }' >log
     run scaling --json --by N log
-    is 'rows.*.timer' 'ALMOST STEADY WILD'
-    is 'rows.*.verdict' 'unknown linear unknown'
-    is rows.2.exponent null
+    is '.rows[].timer' 'ALMOST STEADY WILD'
+    is '.rows[].verdict' 'unknown linear unknown'
+    is '.rows[2].exponent' null
     run scaling --by N --kernel 'k[07]' log
     has out 'too few kernels'
 }
@@ -313,7 +313,7 @@ scaling_ranks_only_what_it_can_tell() {
 repeated_and_empty_labels_give_way_to_ids() {
     made_up 'pass("aB", 3); pass("Ab", 2); pass("C", 1); kernel("k", 1)' | sed 's/"label":"c"/"label":""/' >log
     run report --json log
-    is 'rows.*.label' 'aB Ab C'
+    is '.rows[].label' 'aB Ab C'
 }
 
 wide_characters_keep_columns_in_line() {
@@ -339,9 +339,9 @@ the_page_holds_the_figures_as_json() {
     run html --by SIZE log
     sed -n '/^<script id="data"/,/^<\/script>/p' out | sed '1d; $d' >data
     mv data out
-    is by 0
-    is 'sections.0.named.name=main.outer' 'a.c b.c'
-    is sections.0.named.unfinished=true.name cut
+    is .by 0
+    is '.sections[0].named[] | select(.name == "main").outer' 'a.c b.c'
+    is '.sections[0].named[] | select(.unfinished == true).name' cut
 }
 
 there_is_help_and_a_version() {
@@ -376,14 +376,14 @@ a_size_may_be_named_by_its_label() {
     play set-up
     sed 's/"SIZE":"Size"/"SIZE":"Lines of code"/' log >labelled
     run scaling --json --by 'lines of code' labelled
-    is tables.0.kernels 20
+    is '.tables[0].kernels' 20
 }
 
 an_unfinished_kernel_is_left_out_of_a_fit() {
     made_up 'for (n = 1; n <= 9; n++) { pass("A", 100 * n); kernel("k" n, 1, n) }
         pass("A", 1); kernel("cut", 1, 1000, key("unfinished", "true"))' >log
     run scaling --json --by N log
-    is rows.0.exponent 1
+    is '.rows[0].exponent' 1
 }
 
 check report_has_a_row_a_timer_largest_self_time_first

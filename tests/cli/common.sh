@@ -14,12 +14,27 @@ exits() {
 
 run() { exits 0 "$@"; }
 
-# is PATH VALUE and near PATH LOW HIGH look at the JSON in `out`; see json_get.c.
-is() { same "$(json_get "$1" <out)" "$2"; }
-near() {
-    json_get "$1" <out | awk -v low="$2" -v high="$3" '{ exit !($0 >= low + 0 && $0 <= high + 0) }' ||
-        fail "$1 is not from $2 to $3: $(cat out)"
+# values EXPRESSION prints what jq finds in `out`, parted by spaces. It is stricter than jq, which
+# would mend bad UTF-8, read "nan", round a long integer, and give null for a key that is not there.
+values() {
+    iconv -f UTF-8 -t UTF-16 out >/dev/null || fail "not UTF-8: $(cat out)"
+    sed -E 's/(": ?)(-?[0-9]{16,})([,}]|$)/\1"\2"\3/g' out | jq --slurp --raw-output '
+        if length != 1 then error("not one document") else .[0] end
+        | if any(.. | numbers; isnan or isinfinite) then error("not a JSON number") else . end
+        | walk(if . == null then "null" else . end)
+        | ['"$1"']
+        | if any(. == null) then error("no such key") else . end
+        | map(tostring) | join(" ")'
 }
+
+# is EXPRESSION VALUES
+is() {
+    found=$(values "$1") || fail "$1: $found $(cat out)"
+    [ "$found" = "$2" ] || fail "$1: expected '$2', got '$found'"
+}
+
+# near EXPRESSION LOW HIGH
+near() { is "$1 | if type == \"number\" and . >= $2 and . <= $3 then \"near\" else . end" near; }
 
 # play SCENE [NUMBER] adds a scene of subject.c to the file `log`.
 play() { TICKSLOT_LOG=log subject "$@"; }

@@ -17,15 +17,15 @@ the_exit_status_gives_the_verdict() {
     runs 10 1 >old
     runs 10 1.3 >new
     exits 1 diff --json old new
-    is 'rows.*.timer' 'B A'
-    is 'rows.*.verdict' 'regression same'
-    near rows.0.change 0.25 0.35
+    is '.rows[].timer' 'B A'
+    is '.rows[].verdict' 'regression same'
+    near '.rows[0].change' 0.25 0.35
     exits 1 diff old new
     has out '^Regression in: b($|;)'
     exits 0 diff --json new old
-    is 'rows.*.verdict' 'improvement same'
+    is '.rows[].verdict' 'improvement same'
     exits 0 diff --json old old
-    is 'rows.*.verdict' 'same same'
+    is '.rows[].verdict' 'same same'
 }
 
 changes_under_the_threshold_are_ignored() {
@@ -42,7 +42,7 @@ one_run_a_side_shows_the_change_and_cannot_judge() {
     has out '\+(19|20)[0-9]\.[0-9]% +unknown +b$'
     has out '^Cannot judge: with one run'
     exits 3 diff --json old new
-    is 'rows.*.verdict' 'unknown unknown'
+    is '.rows[].verdict' 'unknown unknown'
 }
 
 # The second make is 20% slower throughout, as a busy machine would be.
@@ -54,8 +54,8 @@ the_processes_of_one_make_are_one_run() {
         }" >"log$factor"
     done
     exits 3 diff --json log1 log1.2
-    is old_runs 1
-    near rows.0.change 0.18 0.22
+    is .old_runs 1
+    near '.rows[0].change' 0.18 0.22
 }
 
 processes_that_compile_the_same_kernels_are_repeats() {
@@ -65,7 +65,7 @@ processes_that_compile_the_same_kernels_are_repeats() {
         }" >"log$factor"
     done
     exits 1 diff --json log1 log1.3
-    is old_runs 6
+    is .old_runs 6
 }
 
 repeats_within_a_process_are_one_run() {
@@ -79,9 +79,9 @@ new_and_gone_kernels_are_listed_and_not_compared() {
     runs 10 1 'pass("A", 5000); kernel("removed", r, 1, text("run", r))' >old
     runs 10 1.001 'pass("A", 900000); kernel("added", r, 1, text("run", r))' >new
     exits 0 diff --json old new
-    is 'rows.*.verdict' 'same same'
-    is 'unmatched.*.kernel' 'added removed'
-    is 'unmatched.*.presence' 'new gone'
+    is '.rows[].verdict' 'same same'
+    is '.unmatched[].kernel' 'added removed'
+    is '.unmatched[].presence' 'new gone'
     exits 0 diff old new
     has out '1 new kernel and 1 gone'
 }
@@ -90,15 +90,15 @@ one_more_holder_of_a_name_is_no_regression() {
     runs 10 1 >old
     runs 10 1.001 'pass("A", 900000); kernel("k1", 100 + r, 1, text("run", r))' >new
     exits 0 diff --json old new
-    is uneven_kernels 1
+    is .uneven_kernels 1
 }
 
 a_run_that_died_early_is_left_out() {
     runs 10 1 >old
     runs 10 1.3 | sed '7,10d' >new
     exits 1 diff --json old new
-    is new_runs 9
-    is uneven_kernels 0
+    is .new_runs 9
+    is .uneven_kernels 0
 }
 
 a_single_slow_kernel_is_a_regression() {
@@ -108,26 +108,26 @@ a_single_slow_kernel_is_a_regression() {
         }" >"log$factor"
     done
     exits 1 diff --json log1 log3
-    is 'rows.*.verdict' 'same same'
-    is kernels.verdict=regression.kernel k7
-    is kernels.0.timer B
+    is '.rows[].verdict' 'same same'
+    is '.kernels[] | select(.verdict == "regression").kernel' k7
+    is '.kernels[0].timer' B
 }
 
 moving_time_between_timers_is_no_regression() {
     made_up 'for (r = 1; r <= 10; r++) { pass("OUTER", 1000, 9000); pass("INNER", 8000); kernel("k", r) }' >old
     made_up 'for (r = 1; r <= 10; r++) { pass("OUTER", 9000); kernel("k", r) }' >new
     exits 0 diff --json old new
-    is rows.timer=OUTER.verdict same
-    is rows.timer=INNER.presence gone
-    is rows.timer=INNER.verdict unknown
+    is '.rows[] | select(.timer == "OUTER").verdict' same
+    is '.rows[] | select(.timer == "INNER").presence' gone
+    is '.rows[] | select(.timer == "INNER").verdict' unknown
 }
 
 a_costly_new_timer_shows_in_the_whole() {
     made_up 'for (r = 1; r <= 10; r++) { pass("A", jitter(9000)); kernel("", r, 0, text("run", r)) }' >old
     made_up 'for (r = 1; r <= 10; r++) { pass("A", jitter(9000)); pass("B", 5000); kernel("", r, 0, text("run", r)) }' >new
     exits 1 diff --json old new
-    is tables.0.verdict regression
-    is rows.timer=B.presence new
+    is '.tables[0].verdict' regression
+    is '.rows[] | select(.timer == "B").presence' new
 }
 
 a_timer_too_short_to_trust_is_not_judged() {
@@ -137,7 +137,7 @@ a_timer_too_short_to_trust_is_not_judged() {
         }" >"log$ns"
     done
     exits 0 diff --json log100 log200
-    is rows.timer=BRIEF.verdict unknown
+    is '.rows[] | select(.timer == "BRIEF").verdict' unknown
 }
 
 sides_with_nothing_in_common_cannot_be_judged() {
@@ -151,7 +151,7 @@ a_side_may_be_several_logs() {
     runs 10 1 | split -l 5 - old.
     runs 10 1.3 >new
     exits 1 diff --json old.* vs - <new
-    is old_runs 10
+    is .old_runs 10
 }
 
 the_text_names_what_changed() {
@@ -197,7 +197,7 @@ a_process_that_lost_a_record_is_no_repeat() {
     runs 10 1 | sed 's/,"run":"[0-9]*"//' >old
     sed 3d old >new
     run diff --json old new
-    is new_runs 9
+    is .new_runs 9
 }
 
 tables_and_spawners_stay_out_of_each_others_sums() {
@@ -206,9 +206,9 @@ tables_and_spawners_stay_out_of_each_others_sums() {
         TICKSLOT_RUN=$run play driver 1
     done
     run diff --json log log
-    is 'tables.table=timers.total_ns' 1100000
-    is 'tables.table=library.total_ns' 100000
-    is kernels.kernel=f.c.kernel ''
+    is '.tables[] | select(.table == "timers").total_ns' 1100000
+    is '.tables[] | select(.table == "library").total_ns' 100000
+    is '.kernels[] | select(.kernel == "f.c").kernel' ''
     run diff log log
     has out ' library: PARSE$'
 }

@@ -18,7 +18,7 @@ a_build_that_changes_folder_is_one_run() {
     run record -o 'my log' -n 3 -- sh -c 'subject plain; cd sub*; subject files'
     has out 'in 6 processes and 3 runs'
     run diff --json 'my log' 'my log'
-    is old_runs 3
+    is .old_runs 3
 }
 
 record_passes_on_the_exit_status() {
@@ -55,8 +55,8 @@ ab_takes_turns_and_diffs() {
     export TMPDIR="$PWD/temporary"
     exits 1 ab -n 4 --json 'printf o >>order; echo noise; subject plain' 'printf n >>order; subject plain 25'
     same "$(cat order)" onnoonno
-    is rows.verdict=regression.timer EMIT
-    is new_runs 4
+    is '.rows[] | select(.verdict == "regression").timer' EMIT
+    is .new_runs 4
     has err 'run 4 of 4'
     same "$(ls temporary)" ''
     exits 0 ab --keep kept 'subject plain' 'cd /; subject plain'

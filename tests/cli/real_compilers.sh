@@ -11,11 +11,11 @@ a_quadratic_that_few_inputs_reach_ranks_first() {
         kernel("k" i, 1, n)
     }' >log
     run scaling --json --by N log
-    is 'rows.*.timer' 'RARE SORT LINEAR'
-    is rows.0.verdict superlinear
-    near rows.0.exponent 1.85 2.1
-    near rows.0.all.exponent 0 0.9
-    near rows.0.share 0.5 0.9
+    is '.rows[].timer' 'RARE SORT LINEAR'
+    is '.rows[0].verdict' superlinear
+    near '.rows[0].exponent' 1.85 2.1
+    near '.rows[0].all.exponent' 0 0.9
+    near '.rows[0].share' 0.5 0.9
     run scaling --by N log
     has out 'largest [0-9]+ .* 8[0-9]\.[0-9] +superlinear +rare$'
 }
@@ -25,7 +25,7 @@ one_slow_kernel_at_the_large_end_is_no_quadratic() {
         n = int(10 * 1.3 ^ i); pass("A", jitter(900 * n) * (i == 29 ? 4 : 1)); kernel("k" i, 1, n)
     }' >log
     run scaling --json --by N log
-    is rows.0.verdict linear
+    is '.rows[0].verdict' linear
 }
 
 noise_at_the_large_end_makes_no_linear_pass_steep() {
@@ -34,9 +34,9 @@ noise_at_the_large_end_makes_no_linear_pass_steep() {
         pass("A", 900 * n * (i < 55 ? 1 : noise[i - 54])); kernel("k" i, 1, n)
     }' >log
     run scaling --json --by N log
-    near rows.0.large_end.low 1.03 1.12
-    near rows.0.exponent 0.98 1.03
-    is rows.0.verdict linear
+    near '.rows[0].large_end.low' 1.03 1.12
+    near '.rows[0].exponent' 0.98 1.03
+    is '.rows[0].verdict' linear
 }
 
 # counts PASS COUNTERS prints a record of `main` that spends 10 ns in the pass.
@@ -48,11 +48,11 @@ other_counters_neither_join_kernels_nor_part_stretches() {
         { counts PARSE '"SPILLS":0,"N":7' && counts PARSE "$both"; } >last
         for log in first last; do
             run outliers --json "$log"
-            is 'rows.*.total_ns' '10 10'
+            is '.rows[].total_ns' '10 10'
         done
         { counts PARSE "$both" && counts EMIT '"SPILLS":2'; } >log
         run outliers --json log
-        is 'rows.*.total_ns' 20
+        is '.rows[].total_ns' 20
     done
 }
 
@@ -70,8 +70,8 @@ a_size_in_the_wrong_place_is_explained() {
 a_file_is_chosen_or_skipped_with_its_functions_when_rolled_up() {
     play files
     run outliers --json --roll-up --skip b.c log
-    is 'rows.*.kernel' a.c
-    is 'rows.*.total_ns' 845000
+    is '.rows[].kernel' a.c
+    is '.rows[].total_ns' 845000
     run report --kernel a.c log
     has out '^Without the kernels inside these; --roll-up'
     run report --kernel a.c --roll-up log
@@ -81,24 +81,24 @@ a_file_is_chosen_or_skipped_with_its_functions_when_rolled_up() {
 two_stretches_make_one_kernel() {
     play files
     run scaling --json --by SIZE log
-    is tables.0.kernels 6
-    is rows.timer=EMIT.exponent 1
-    is tables.0.no_size_ns 10000
+    is '.tables[0].kernels' 6
+    is '.rows[] | select(.timer == "EMIT").exponent' 1
+    is '.tables[0].no_size_ns' 10000
     run scaling --by SIZE log
     has out '10.0 us \(0.4% of the time\) had no size'
     run show --json main log
-    is 'kernels.*.outer' 'b.c a.c'
-    is 'kernels.*.wall_ns' '80000 40000'
-    is 'kernels.*.records' '2 2'
+    is '.kernels[].outer' 'b.c a.c'
+    is '.kernels[].wall_ns' '80000 40000'
+    is '.kernels[].records' '2 2'
 }
 
 a_name_alone_joins_nothing() {
     made_up 'pass("PARSE", 10); kernel("main", 1, 5); pass("EMIT", 20); kernel("main", 2)' >log
     run outliers --json log
-    is 'rows.*.total_ns' '20 10'
+    is '.rows[].total_ns' '20 10'
     made_up 'pass("PARSE", 40); kernel("main", 1, 0, text("process", "another with that pid"))' >>log
     run outliers --json log
-    is 'rows.*.total_ns' '40 20 10'
+    is '.rows[].total_ns' '40 20 10'
 }
 
 records_with_sizes_of_their_own_stay_apart() {
@@ -110,7 +110,7 @@ records_with_sizes_of_their_own_stay_apart() {
                 kernel("overloaded", 1, parsing * n)
             }' >log
         run show --json --by N overloaded log
-        is 'kernels.*.wall_ns' '220 110'
+        is '.kernels[].wall_ns' '220 110'
     done
 }
 
@@ -120,37 +120,37 @@ stretches_join_inside_an_outer_kernel_that_is_in_stretches() {
         pass("A", 1); kernel("a.c", 1, 0, key("seq", 2 * i + 1))
     }' >log
     run outliers --json log
-    is 'rows.*.total_ns' '20 2'
+    is '.rows[].total_ns' '20 2'
 }
 
 inner_kernels_roll_up_and_count_once() {
     play files
     run outliers --json --roll-up log
-    is 'rows.*.kernel' 'b.c a.c'
-    is 'rows.*.total_ns' '1685000 845000'
+    is '.rows[].kernel' 'b.c a.c'
+    is '.rows[].total_ns' '1685000 845000'
     for option in --roll-up --flat; do
         run report --json "$option" log
-        is tables.0.wall_ns 2530000
-        is 'rows.*.self_ns' '1890000 640000'
+        is '.tables[0].wall_ns' 2530000
+        is '.rows[].self_ns' '1890000 640000'
     done
     run show --json a.c log
-    is kernels.0.wall_ns 5000
+    is '.kernels[0].wall_ns' 5000
     run show --json --roll-up a.c log
-    is kernels.0.wall_ns 845000
-    is kernels.0.counters.SIZE 210
+    is '.kernels[0].wall_ns' 845000
+    is '.kernels[0].counters.SIZE' 210
 }
 
 a_waiting_driver_is_shown_apart() {
     play driver "$1"
     run report --json log
-    is 'rows.*.timer' 'PARSE EMIT'
-    is 'spawners.rows.*.timer' WAIT
+    is '.rows[].timer' 'PARSE EMIT'
+    is '.spawners.rows[].timer' WAIT
     run report log
     has out '^Apart: processes that spawned others'
     run outliers --json log
-    is 'rows.*.kernel' f
+    is '.rows[].kernel' f
     run report --json --with-spawners log
-    is rows.0.timer WAIT
+    is '.rows[0].timer' WAIT
 }
 
 a_driver_is_known_by_its_childrens_time_or_by_their_parent() {
@@ -158,7 +158,7 @@ a_driver_is_known_by_its_childrens_time_or_by_their_parent() {
     made_up 'pass("WAIT", 50); kernel("a.c", 1); pass("PARSE", 40); kernel("f", 2, 0, key("ppid", 1))' >named
     for log in waited named; do
         run report --json "$log"
-        is 'rows.*.timer' PARSE
+        is '.rows[].timer' PARSE
     done
 }
 
@@ -168,19 +168,19 @@ a_pid_from_another_machine_or_time_is_no_parent() {
         pass("A", 50); kernel("b", 2, 0, text("host", "y") key("ppid", 1) clock "1000000000")
         pass("A", 50); kernel("c", 3, 0, text("host", "x") key("ppid", 1) clock "9000000000")' >log
     run report --json log
-    is rows.0.self_ns 150
+    is '.rows[0].self_ns' 150
 }
 
 a_parent_that_compiles_beside_its_workers_counts_with_them() {
     play workers
     run report --json log
-    is tables.0.kernels 4
+    is '.tables[0].kernels' 4
 }
 
 a_log_of_spawners_only_is_still_reported() {
     made_up 'pass("A", 50); kernel("a", 1, 0, key("children_ns", 9))' >log
     run outliers --json log
-    is 'rows.*.kernel' a
+    is '.rows[].kernel' a
     run report log
     has out 'Every process here spawned others'
 }
@@ -188,18 +188,18 @@ a_log_of_spawners_only_is_still_reported() {
 unnamed_time_is_summed_but_never_ranked() {
     made_up 'pass("A", 9000); kernel("", 1); pass("A", 10); kernel("k", 1)' >log
     run outliers --json log
-    is 'rows.*.kernel' k
+    is '.rows[].kernel' k
     run report --json log
-    is rows.0.self_ns 9010
-    is rows.0.kernel k
+    is '.rows[0].self_ns' 9010
+    is '.rows[0].kernel' k
 }
 
 one_off_set_up_shows_in_an_outliers_place() {
     play set-up
     run outliers --json --by SIZE log
-    is 'rows.*.kernel' shader1
-    is rows.0.place 1
-    near rows.0.excess_ns 4990000 5010000
+    is '.rows[].kernel' shader1
+    is '.rows[0].place' 1
+    near '.rows[0].excess_ns' 4990000 5010000
     run outliers --by SIZE log
     has out ' first .* Parse +shader1$'
     has out 'one-off set-up'
@@ -231,15 +231,15 @@ timers_too_short_to_trust_are_marked() {
 stretches_that_do_not_pair_up_join_the_latest_size() {
     made_up 'split("0 1 0 0 2", sizes, " "); for (i = 1; i <= 5; i++) { pass("A", 10 ^ i); kernel("f", 1, sizes[i]) }' >log
     run outliers --json log
-    is 'rows.*.total_ns' '100000 11110'
+    is '.rows[].total_ns' '100000 11110'
 }
 
 nesting_is_known_by_name_where_there_is_no_sequence() {
     made_up 'pass("A", 10); kernel("f", 1, 2, text("outer", "a.c")); pass("A", 1); kernel("a.c", 1)
         pass("A", 500); kernel("f", 1, 0, text("outer", "killed.c"))' >log
     run outliers --json --roll-up log
-    is 'rows.*.kernel' 'f a.c'
-    is 'rows.*.total_ns' '500 11'
+    is '.rows[].kernel' 'f a.c'
+    is '.rows[].total_ns' '500 11'
 }
 
 a_parent_is_found_among_the_holders_of_its_pid() {
@@ -249,7 +249,7 @@ a_parent_is_found_among_the_holders_of_its_pid() {
         if (second == 30) { pass("CHILD", 40); kernel("f", 2, 0, key("ppid", 1) clock) }
     }' >log
     run report --json log
-    is 'spawners.rows.*.timer' P30
+    is '.spawners.rows[].timer' P30
 }
 
 check a_quadratic_that_few_inputs_reach_ranks_first

@@ -80,7 +80,7 @@ a_line_may_be_as_long_as_the_limit() {
 sums_stop_rather_than_wrap() {
     for pid in 1 2 3; do echo '{"v":1,"kernel":"k","pid":'"$pid"',"wall_ns":9000000000000000000}'; done >log
     run report --json log
-    is tables.0.wall_ns 9223372036854775807
+    is '.tables[0].wall_ns' 9223372036854775807
 }
 
 names_never_reach_a_terminal_raw() {
@@ -97,9 +97,9 @@ names_stay_whole_in_json() {
     play names
     printf '{"v":1,"kernel":"a\\u0000b\377","pid":1,"wall_ns":1}\n' >>log
     run outliers --json log
-    is rows.0.kernel "$(printf 'q"b\\t\tn\ne\033[31mx\357\277\275%%s%%n日本語')"
-    is rows.6.kernel '{"v":2}'
-    is rows.7.kernel "$(printf 'a\357\277\275b\357\277\275')"
+    is '.rows[0].kernel' "$(printf 'q"b\\t\tn\ne\033[31mx\357\277\275%%s%%n日本語')"
+    is '.rows[6].kernel' '{"v":2}'
+    is '.rows[7].kernel' "$(printf 'a\357\277\275b\357\277\275')"
 }
 
 names_stay_text_in_exports() {
@@ -122,17 +122,17 @@ format_1_is_read_whole() {
     same "$(cksum <log)" '1696975064 10212'
     run report --json log
     lacks err .
-    is 'tables.*.table' 'library timers'
-    is 'tables.*.records' '1 22'
-    is 'tables.*.kernels' '1 15'
-    is 'tables.*.wall_ns' '100000 4277055'
-    is 'rows.*.timer' 'EMIT PARSE FOLD PARSE OPTIMISE'
-    is 'rows.*.calls' '9 15 3 1 3'
-    is 'rows.*.total_ns' '1970370 1869520 406000 100000 426000'
-    is 'rows.*.self_ns' '1970370 1869520 402000 100000 24000'
-    is tables.1.counters.BALANCE -3
-    is tables.1.faults.unmatched 1
-    is spawners.rows.0.self_ns 223471
+    is '.tables[].table' 'library timers'
+    is '.tables[].records' '1 22'
+    is '.tables[].kernels' '1 15'
+    is '.tables[].wall_ns' '100000 4277055'
+    is '.rows[].timer' 'EMIT PARSE FOLD PARSE OPTIMISE'
+    is '.rows[].calls' '9 15 3 1 3'
+    is '.rows[].total_ns' '1970370 1869520 406000 100000 426000'
+    is '.rows[].self_ns' '1970370 1869520 402000 100000 24000'
+    is '.tables[1].counters.BALANCE' -3
+    is '.tables[1].faults.unmatched' 1
+    is '.spawners.rows[0].self_ns' 223471
     run show '*' --top all --roll-up log
     for line in '^kernel 日本語 "faulty": 6.0 us' 'Optimise \(recursive\)' '^kernel cut \(unfinished\)' \
         'Parse \(running\)' '^kernel b.c: 1.685 ms' '  2    Fold$' '^Balance: -3' 'about 38 ns' \
@@ -181,9 +181,9 @@ counters_stop_rather_than_wrap() {
         echo '{"v":1,"kernel":"k","pid":'"$pid"',"wall_ns":1e30,"counters":{"UP":9e18,"DOWN":-9e18}}'
     done >log
     run report --json log
-    is tables.0.counters.UP 9223372036854775807
-    is tables.0.counters.DOWN -9223372036854775808
-    is tables.0.wall_ns 9223372036854775807
+    is '.tables[0].counters.UP' 9223372036854775807
+    is '.tables[0].counters.DOWN' -9223372036854775808
+    is '.tables[0].wall_ns' 9223372036854775807
 }
 
 a_newer_record_is_noticed_after_a_torn_one() {
