@@ -1,9 +1,13 @@
-# What CI asks beyond the tests themselves: installs, sanitizers, coverage and lint.
+# What CI asks beyond the tests themselves: installs, layers, sanitizers, coverage and lint.
 
 TESTS += test-deps
 test-deps:
 	@mkdir -p $(BUILD)
 	@$(call suite,deps,env BUILD=$(BUILD) sh tests/checks/deps.sh)
+
+.PHONY: test-layers
+test-layers: $(LIB_OBJECTS) $(CLI_OBJECTS) ## no cycle among object files, and no call or include that goes up
+	@$(call suite,layers,env BUILD=$(BUILD) sh tests/checks/layers.sh $(^:$(BUILD)/%=%))
 
 CI_TESTS += test-asan test-tsan test-coverage
 # The suites whose programs are all built with CFLAGS.
