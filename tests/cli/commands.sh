@@ -224,7 +224,7 @@ colour_is_only_for_a_terminal() {
     lacks out "$escape"
 }
 
-without_json_c_make_says_what_it_left_out() {
+without_simdjson_make_says_what_it_left_out() {
     make -n -C "$ROOT" BUILD="$PWD/build" PKG_CONFIG=false all >out
     has out 'left out the tickslot command'
     has out 'libtickslot\.a'
@@ -405,7 +405,7 @@ check every_command_takes_a_record_with_only_the_fixed_keys
 check each_command_has_help_with_an_example
 check mistakes_exit_with_2
 check colour_is_only_for_a_terminal
-check without_json_c_make_says_what_it_left_out
+check without_simdjson_make_says_what_it_left_out
 check a_report_says_how_its_kernels_came_about
 check show_says_where_a_kernel_stands
 check rankings_keep_to_tables_and_say_what_they_leave_out

@@ -4,8 +4,8 @@
 #define CLI_BASE_H
 
 #include "../../base/memory.h"
-
-#include "../../output/text.h"
+#include "../../base/public.h"
+#include "../../base/text.h"
 
 #include <math.h>
 #include <stdarg.h>

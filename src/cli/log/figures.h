@@ -7,7 +7,7 @@
  * come more than once: add them up. None of the unsigned figures is above INT64_MAX.
  *
  * Figures are most of a log, and most are small, so they are stored seven bits to a byte. The top
- * bit of a byte says that another follows. */
+ * bit of a byte says that another follows. A total is stored as its excess over the self time. */
 #ifndef CLI_LOG_FIGURES_H
 #define CLI_LOG_FIGURES_H
 
@@ -23,23 +23,22 @@ typedef struct figure_walk {
 
     /* The rest is the walk's own. */
     figure_kind kind;
-    const unsigned char *bytes;
+    const logbook *book;
     size_t at, end;
 } figure_walk;
 
-/* The walk is good until more is read into the logbook. */
 static inline figure_walk figures_of(const logbook *book, const record *r, figure_kind kind) {
     size_t start = r->figures.start;
     for (figure_kind earlier = OF_COUNTERS; earlier < kind; earlier++)
         start += r->figures.sizes[earlier];
     return (figure_walk){
-        .kind = kind, .bytes = book->packed.at, .at = start, .end = start + r->figures.sizes[kind]};
+        .kind = kind, .book = book, .at = start, .end = start + r->figures.sizes[kind]};
 }
 
 static inline uint64_t unpack_figure(figure_walk *walk) {
     uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
-        unsigned char byte = walk->bytes[walk->at++];
+        unsigned char byte = walk->book->packed.at[walk->at++];
         value |= (uint64_t)(byte & 0x7F) << shift;
         if (byte < 0x80)
             return value;
@@ -58,10 +57,23 @@ static inline bool next_figures(figure_walk *walk) {
     walk->calls = unpack_figure(walk);
     walk->self_ns = unpack_figure(walk);
     if (walk->kind == OF_TIMERS)
-        walk->total_ns = unpack_figure(walk);
+        walk->total_ns = walk->self_ns + unpack_figure(walk);
     else
         walk->marks = (unsigned)unpack_figure(walk);
     return true;
 }
+
+/* ---- Storing, for the decoder ---- */
+
+/* A record's counters go in first, then its timers, then its paths, with no other record between.
+ */
+packed_figures start_figures(const logbook *book);
+void store_counter(logbook *book, packed_figures *to, size_t index, int64_t value);
+void store_timer(logbook *book, packed_figures *to, size_t index, uint64_t calls, uint64_t self_ns,
+                 uint64_t total_ns);
+void store_path(logbook *book, packed_figures *to, size_t index, uint64_t calls, uint64_t self_ns,
+                unsigned marks);
+/* Takes back the figures of this kind and of those after it. */
+void discard_figures(logbook *book, packed_figures *from, figure_kind first);
 
 #endif

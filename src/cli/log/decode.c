@@ -1,0 +1,280 @@
+#include "decode.h"
+
+#include "figures.h"
+
+/* ---- Values ---- */
+
+/* Tools such as jq write large integers back as 1.8e+18. */
+static inline bool read_integer(const json_value *value, int64_t *result) {
+    if (json_kind_of(value) == JSON_INTEGER) {
+        *result = value->integer;
+        return true;
+    }
+    if (json_kind_of(value) != JSON_REAL)
+        return false;
+    int64_t magnitude = (int64_t)rounded(fabs(value->real));
+    *result = value->real < 0 ? -magnitude : magnitude;
+    return true;
+}
+
+/* A figure is a number from 0 up. */
+static inline bool read_figure(const json_value *value, uint64_t *result) {
+    int64_t integer;
+    if (!read_integer(value, &integer) || integer < 0)
+        return false;
+    *result = (uint64_t)integer;
+    return true;
+}
+
+/* One that is absent or null is 0. */
+static inline bool read_optional_figure(const json_value *value, uint64_t *result) {
+    *result = 0;
+    return json_kind_of(value) == JSON_NULL || read_figure(value, result);
+}
+
+/* 0 if it is absent or wrong. */
+static uint64_t figure_at(const json_value *object, const char *key) {
+    uint64_t figure = 0;
+    read_figure(json_member(object, key), &figure);
+    return figure;
+}
+
+/* A zero byte would cut the name short, so it becomes U+FFFD. */
+static const char *intern_name(logbook *book, const char *bytes, size_t size) {
+    if (!memchr(bytes, 0, size))
+        return intern_bytes(&book->names, bytes, size);
+    tks_text whole = {0};
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i])
+            tks_put_bytes(&whole, &bytes[i], 1);
+        else
+            tks_put(&whole, "\xEF\xBF\xBD");
+    }
+    const char *name = intern(&book->names, string_of(&whole));
+    tks_text_free(&whole);
+    return name;
+}
+
+/* Null if it is absent or no string. */
+static inline const char *name_at(logbook *book, const json_value *object, const char *key) {
+    const json_value *value = json_member(object, key);
+    if (json_kind_of(value) != JSON_STRING)
+        return NULL;
+    return intern_name(book, value->string, value->size);
+}
+
+static const char *label_or_id(const char *label, const char *id) {
+    return label && *label ? label : id;
+}
+
+/* The first value inside, if the value is of this kind; else null. */
+static const json_value *first_in(const json_value *value, json_kind kind) {
+    return json_kind_of(value) == kind ? json_first(value) : NULL;
+}
+
+/* ---- Counters and faults ---- */
+
+/* `wanted` needs no label. */
+static size_t find_counter(logbook *book, const json_value *object, counter wanted) {
+    size_t index = number_of(&book->counter_numbers,
+                             KEY((uintptr_t)wanted.table, (uintptr_t)wanted.id, wanted.is_fault));
+    if (index == book->counters.count) {
+        const char *label = name_at(book, json_member(object, "counter_labels"), wanted.id);
+        wanted.label = label_or_id(label, wanted.id);
+        PUSH(book->counters, wanted);
+    }
+    return index;
+}
+
+/* The key is "counters" or "faults". */
+static bool decode_counts(logbook *book, const json_value *object, const char *key, record *r) {
+    counter wanted = {.table = r->table, .is_fault = !strcmp(key, "faults")};
+    const json_value *counts = json_member(object, key);
+    for (const json_value *each = first_in(counts, JSON_OBJECT); each; each = json_next(each)) {
+        int64_t value;
+        if (!read_integer(each, &value))
+            return false;
+        wanted.id = intern_name(book, each->key, each->key_size);
+        store_counter(book, &r->figures, find_counter(book, object, wanted), value);
+    }
+    return true;
+}
+
+/* ---- Timers ---- */
+
+static size_t find_timer(logbook *book, const json_value *entry, const char *table,
+                         const char *id) {
+    size_t index = number_of(&book->timer_numbers, KEY((uintptr_t)table, (uintptr_t)id));
+    if (index == book->timers.count)
+        PUSH(book->timers, (timer){table, id, label_or_id(name_at(book, entry, "label"), id)});
+    return index;
+}
+
+static bool decode_timer(decoder *d, const json_value *entry, record *r) {
+    const char *id = name_at(d->book, entry, "id");
+    uint64_t calls, self_ns, total_ns;
+    if (!id || !read_optional_figure(json_member(entry, "calls"), &calls) ||
+        !read_optional_figure(json_member(entry, "self_ns"), &self_ns) ||
+        !read_optional_figure(json_member(entry, "total_ns"), &total_ns))
+        return false;
+    size_t index = find_timer(d->book, entry, r->table, id);
+    PUSH(d->timers, index);
+    store_timer(d->book, &r->figures, index, calls, self_ns, total_ns);
+    return true;
+}
+
+static bool decode_timers(decoder *d, const json_value *timers, record *r) {
+    d->timers.count = 0;
+    if (json_kind_of(timers) != JSON_ARRAY)
+        return json_kind_of(timers) == JSON_NULL;
+    for (const json_value *entry = json_first(timers); entry; entry = json_next(entry))
+        if (!decode_timer(d, entry, r))
+            return false;
+    return true;
+}
+
+/* ---- The call tree ---- */
+
+static size_t find_path(logbook *book, call_path wanted) {
+    size_t index = number_of(&book->path_numbers, KEY(wanted.parent, wanted.timer));
+    if (index == book->paths.count)
+        PUSH(book->paths, wanted);
+    return index;
+}
+
+static bool decode_node(decoder *d, const json_value *node, record *r) {
+    enum { PARENT, TIMER, CALLS, SELF_NS, MARKS, FIELDS };
+    int64_t fields[FIELDS];
+    const json_value *value = first_in(node, JSON_ARRAY);
+    for (int i = 0; i < FIELDS; i++, value = json_next(value)) {
+        int64_t least = i == PARENT ? -1 : 0;
+        if (!read_integer(value, &fields[i]) || fields[i] < least)
+            return false;
+    }
+    if (fields[PARENT] >= (int64_t)d->paths.count || fields[TIMER] >= (int64_t)d->timers.count)
+        return false;
+
+    size_t parent = fields[PARENT] < 0 ? NONE : d->paths.at[fields[PARENT]];
+    size_t index = find_path(d->book, (call_path){parent, d->timers.at[fields[TIMER]]});
+    PUSH(d->paths, index);
+    store_path(d->book, &r->figures, index, (uint64_t)fields[CALLS], (uint64_t)fields[SELF_NS],
+               (unsigned)fields[MARKS]);
+    return true;
+}
+
+/* False if the tree is broken, or if there are timers and no tree. */
+static bool decode_tree(decoder *d, const json_value *tree, record *r) {
+    d->paths.count = 0;
+    for (const json_value *node = first_in(tree, JSON_ARRAY); node; node = json_next(node))
+        if (!decode_node(d, node, r))
+            return false;
+    return d->paths.count || !d->timers.count;
+}
+
+static void put_every_timer_at_the_top(logbook *book, record *r) {
+    discard_figures(book, &r->figures, OF_PATHS);
+    for (figure_walk each = figures_of(book, r, OF_TIMERS); next_figures(&each);) {
+        size_t index = find_path(book, (call_path){NONE, each.index});
+        store_path(book, &r->figures, index, each.calls, each.self_ns, 0);
+    }
+}
+
+/* Returns null, or what is wrong. */
+static const char *decode_figures(decoder *d, const json_value *object, record *r) {
+    if (!decode_counts(d->book, object, "counters", r) ||
+        !decode_counts(d->book, object, "faults", r))
+        return "a counter or fault is not a number";
+    if (!decode_timers(d, json_member(object, "timers"), r))
+        return "a timer has no id, or a figure that is not a number from 0 up";
+    r->has_tree = decode_tree(d, json_member(object, "tree"), r);
+    if (!r->has_tree)
+        put_every_timer_at_the_top(d->book, r);
+    return NULL;
+}
+
+/* ---- The process ---- */
+
+static size_t find_process(decoder *d, const json_value *object, uint64_t pid) {
+    logbook *book = d->book;
+    const char *id = name_at(book, object, "process");
+    const char *host = name_at(book, object, "host");
+    const char *run = name_at(book, object, "run");
+    /* Without an id, a pid is trusted only within one machine and one log. */
+    uintptr_t machine = id ? 0 : (uintptr_t)host;
+    size_t log = id ? 0 : book->logs;
+    size_t index = number_of(&book->process_numbers, KEY((uintptr_t)id, machine, log,
+                                                         (uintptr_t)run, pid, (uint64_t)d->side));
+    if (index == book->processes.count)
+        PUSH(book->processes, (process){.host = host,
+                                        .program = name_at(book, object, "program"),
+                                        .run = run,
+                                        .pid = pid,
+                                        .ppid = figure_at(object, "ppid"),
+                                        .first_ns = UINT64_MAX,
+                                        .side = d->side,
+                                        .dated = true});
+    return index;
+}
+
+static void add_to_process(process *p, const record *r, uint64_t start_ns) {
+    uint64_t end_ns = plus(start_ns, r->wall_ns);
+    if (start_ns < p->first_ns)
+        p->first_ns = start_ns;
+    if (end_ns > p->last_ns)
+        p->last_ns = end_ns;
+    /* A scope_ps of 0 shows a clock of the user's, which need not tell the time of day. */
+    if (!start_ns || !r->scope_ps)
+        p->dated = false;
+    if (r->name)
+        p->named_records++;
+}
+
+/* ---- The record ---- */
+
+uint64_t version_of(const json_value *object) {
+    return figure_at(object, "v");
+}
+
+const char *add_record(decoder *d, const json_value *object) {
+    logbook *book = d->book;
+    record r = {.figures = start_figures(book)};
+    uint64_t pid;
+    const json_value *name = json_member(object, "kernel");
+    if (!name || (name->kind != JSON_STRING && name->kind != JSON_NULL))
+        return "\"kernel\" is missing, or not a string or null";
+    if (!read_figure(json_member(object, "pid"), &pid))
+        return "\"pid\" is missing, or not a number from 0 up";
+    if (!read_figure(json_member(object, "wall_ns"), &r.wall_ns))
+        return "\"wall_ns\" is missing, or not a number from 0 up";
+
+    r.table = name_at(book, object, "table");
+    if (!r.table)
+        r.table = intern(&book->names, "");
+    const char *problem = decode_figures(d, object, &r);
+    if (problem) {
+        discard_figures(book, &r.figures, OF_COUNTERS);
+        return problem;
+    }
+
+    r.name = name_at(book, object, "kernel");
+    if (r.name) {
+        r.outer = name_at(book, object, "outer");
+        r.outer_seq = figure_at(object, "outer_seq");
+    }
+    r.seq = figure_at(object, "seq");
+    r.scope_ps = figure_at(object, "scope_ps");
+    r.unfinished = json_kind_of(json_member(object, "unfinished")) == JSON_TRUE;
+    r.after_a_child = figure_at(object, "children_ns") > 0;
+
+    r.process = find_process(d, object, pid);
+    process *p = &book->processes.at[r.process];
+    add_to_process(p, &r, figure_at(object, "start_ns"));
+    r.place = r.seq ? r.seq : p->named_records;
+    PUSH(book->records, r);
+    return NULL;
+}
+
+void free_decoder(decoder *d) {
+    free(d->timers.at);
+    free(d->paths.at);
+}

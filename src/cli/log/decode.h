@@ -1,0 +1,28 @@
+/* Turns one parsed line of a log into a record. This is where the keys of docs/log-format.md are
+ * known: to read a new one, add a field to `record` or `process` in logbook.h, and a line here.
+ *
+ * A record is refused if a key that every record needs is wrong, or a figure is. The other keys
+ * only add to what can be said, so a wrong one counts as absent. */
+#ifndef CLI_LOG_DECODE_H
+#define CLI_LOG_DECODE_H
+
+#include "json.h"
+#include "logbook.h"
+
+typedef struct decoder { /* starts as zeros, but for the first two */
+    logbook *book;
+    int side;
+
+    /* The record in hand numbers its own timers and nodes. These give their indexes in the book. */
+    index_list timers, paths;
+} decoder;
+
+/* 0 if the object has none. */
+uint64_t version_of(const json_value *object);
+
+/* Adds a record of a version that is known. Returns null, or what is wrong with the record. */
+const char *add_record(decoder *d, const json_value *object);
+
+void free_decoder(decoder *d);
+
+#endif

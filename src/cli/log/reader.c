@@ -1,0 +1,263 @@
+/* A stream is cut into lines, a line into objects, and decode.h makes a record of each object. */
+#include "reader.h"
+
+#include "../base/phrase.h"
+#include "../base/progress.h"
+#include "decode.h"
+#include "mend.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+enum { CHUNK = 1 << 18, PLACES_NAMED = 5 };
+
+typedef struct reader {
+    const char *name;
+    json_parser *parser;
+    decoder decoder;
+    tks_text mended; /* the object in hand, if it came the slow way */
+    uint64_t line, records;
+    uint64_t damaged_lines, last_damaged;
+    tks_text damage; /* the first few places */
+    char *failure;   /* why reading stopped */
+} reader;
+
+/* ---- Bytes ---- */
+
+static bool starts_with(const char *at, const char *end, const char *prefix) {
+    return (size_t)(end - at) >= strlen(prefix) && !memcmp(at, prefix, strlen(prefix));
+}
+
+/* `end` if it is not there. */
+static const char *find(const char *at, const char *end, const char *wanted) {
+    const char *found = memmem(at, (size_t)(end - at), wanted, strlen(wanted));
+    return found ? found : end;
+}
+
+static bool contains(const char *at, const char *end, const char *wanted) {
+    return find(at, end, wanted) < end;
+}
+
+static const char *after_blanks(const char *at, const char *end) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    for (;;) {
+        if (at < end && (*at == ' ' || *at == '\t' || *at == '\r' || *at == '\n'))
+            at++;
+        else if (starts_with(at, end, byte_order_mark))
+            at += strlen(byte_order_mark);
+        else
+            return at;
+    }
+}
+
+static char *room_in(tks_text *text, size_t size) {
+    char *room = tks_text_room(text, size);
+    if (!room)
+        out_of_memory();
+    return room;
+}
+
+/* Puts zeros past the end of the text, where the parser and the mender may look. */
+static void pad(tks_text *text) {
+    memset(room_in(text, JSON_PADDING), 0, JSON_PADDING);
+}
+
+/* ---- A line ---- */
+
+static bool line_is_damaged(const reader *r) {
+    return r->last_damaged == r->line;
+}
+
+static void note_damage(reader *r, const char *why) {
+    if (line_is_damaged(r))
+        return;
+    r->last_damaged = r->line;
+    if (r->damaged_lines++ >= PLACES_NAMED)
+        return;
+    char *place = formatted("%sline %" PRIu64 " (%s)", r->damage.length ? ", " : "", r->line, why);
+    tks_put(&r->damage, place);
+    free(place);
+}
+
+static void take_object(reader *r, const json_value *object) {
+    uint64_t version = version_of(object);
+    /* In what is left of a torn record, {"v":7} may be a counter that is called v. */
+    bool may_be_a_scrap =
+        line_is_damaged(r) && json_kind_of(json_member(object, "pid")) == JSON_NULL;
+    if (version > LOG_VERSION && !may_be_a_scrap) {
+        r->failure = formatted("%s:%" PRIu64 ": this record is of log version %" PRIu64
+                               ", and tickslot " TKS_VERSION
+                               " reads only up to version %d; use a newer tickslot",
+                               r->name, r->line, version, LOG_VERSION);
+        return;
+    }
+    const char *problem = "\"v\" is missing, or not a number from 1 up";
+    if (version == LOG_VERSION)
+        problem = add_record(&r->decoder, object);
+    if (problem)
+        note_damage(r, problem);
+    else
+        r->records++;
+}
+
+/* False, with nothing taken, unless the text is exactly one value. */
+static bool take_text(reader *r, const char *text, size_t size) {
+    const json_value *object;
+    json_outcome outcome = parse_json(r->parser, text, size, &object);
+    if (outcome == JSON_OUT_OF_MEMORY)
+        out_of_memory();
+    if (outcome == JSON_PARSED)
+        take_object(r, object);
+    return outcome == JSON_PARSED;
+}
+
+/* Takes the object at `at`, or skips to where the next record may begin. Returns where to go on. */
+static const char *read_piece(reader *r, const char *at, const char *end) {
+    if (*at == '{') {
+        tks_text_clear(&r->mended);
+        const char *after = copy_mended_object(&r->mended, at, end);
+        pad(&r->mended);
+        if (after && take_text(r, r->mended.bytes, r->mended.length))
+            return after;
+    }
+    note_damage(r, *at == '{' ? "a torn record" : "not a record");
+    return find(at + 1, end, "{\"v\":");
+}
+
+static void read_line(reader *r, const char *at, const char *end) {
+    at = after_blanks(at, end);
+    /* A very long line may be a whole log without its newlines, and the parser would take several
+     * times its size to find that out. */
+    size_t size = (size_t)(end - at);
+    if (size <= CHUNK && starts_with(at, end, "{") && take_text(r, at, size))
+        return;
+    while (at < end && !r->failure)
+        at = after_blanks(read_piece(r, at, end), end);
+}
+
+/* ---- A stream ---- */
+
+/* What a file is, if its first bytes show that it is not a log; else null. */
+static const char *mistaken_for_a_log(const char *at, const char *end) {
+    if (starts_with(at, end, "\x1F\x8B"))
+        return "is compressed; use: zcat FILE | tickslot COMMAND -";
+    if (starts_with(at, end, "\xFF\xFE") || starts_with(at, end, "\xFE\xFF"))
+        return "is in UTF-16; use: iconv -f UTF-16 -t UTF-8 FILE | tickslot COMMAND -";
+
+    at = after_blanks(at, end);
+    bool is_array = starts_with(at, end, "[");
+    if (contains(at, end, "\"wall_ns\"")) {
+        if (is_array && starts_with(after_blanks(at + 1, end), end, "{"))
+            return "is a JSON array; use: jq -c '.[]' FILE | tickslot COMMAND -";
+        return NULL;
+    }
+    bool is_json = is_array || starts_with(at, end, "{");
+    if (is_json && (contains(at, end, "\"ph\"") || contains(at, end, "\"traceEvents\"")))
+        return "is a trace, not a log: open it in a trace viewer, and set TICKSLOT_LOG for a log";
+    return NULL;
+}
+
+/* Reads the whole lines, and leaves the rest in the buffer. The first `seen` bytes are known to
+ * hold no newline. */
+static void read_lines(reader *r, tks_text *buffer, size_t seen) {
+    const char *start = buffer->bytes, *end = start + buffer->length, *from = start + seen;
+    while (!r->failure) {
+        const char *newline = memchr(from, '\n', (size_t)(end - from));
+        if ((newline ? newline : end) - start > (ptrdiff_t)MAX_LINE_MIB << 20) {
+            r->failure = formatted("%s:%" PRIu64 ": this line is longer than the limit of %d MiB",
+                                   r->name, r->line + 1, MAX_LINE_MIB);
+            return;
+        }
+        if (!newline)
+            break;
+        r->line++;
+        read_line(r, start, newline);
+        from = start = newline + 1;
+    }
+    buffer->length = (size_t)(end - start);
+    if (start != buffer->bytes)
+        memmove(buffer->bytes, start, buffer->length);
+}
+
+/* NAN for a pipe, or whatever else has no size. */
+static double size_of(FILE *stream) {
+    struct stat file;
+    if (fstat(fileno(stream), &file) || !S_ISREG(file.st_mode))
+        return NAN;
+    return (double)file.st_size;
+}
+
+static void read_chunks(reader *r, FILE *stream) {
+    double size = size_of(stream);
+    progress bar = start_progress();
+    tks_text buffer = {0};
+    for (uint64_t done = 0; !r->failure && !feof(stream);) {
+        size_t seen = buffer.length;
+        char *room = room_in(&buffer, CHUNK + JSON_PADDING);
+        size_t got = fread(room, 1, CHUNK, stream);
+        const char *mistake = done ? NULL : mistaken_for_a_log(room, room + got);
+        if (ferror(stream))
+            r->failure = formatted("cannot read %s: %s", r->name, strerror(errno));
+        else if (mistake)
+            r->failure = formatted("%s %s", r->name, mistake);
+        done += got;
+        buffer.length += got;
+        pad(&buffer);
+        read_lines(r, &buffer, seen);
+        show_progress(&bar, (double)done / size, "reading, line %s", grouped(r->line).text);
+    }
+    if (!r->failure) { /* the last line may lack its newline */
+        r->line++;
+        pad(&buffer);
+        read_line(r, buffer.bytes, buffer.bytes + buffer.length);
+    }
+    end_progress(&bar);
+    tks_text_free(&buffer);
+}
+
+/* One message at most, however much is wrong. */
+static void say_what_was_wrong(reader *r) {
+    const char *more = r->damaged_lines > PLACES_NAMED ? ", ..." : "";
+    if (r->failure)
+        warn("%s", r->failure);
+    else if (!r->records && !r->damaged_lines)
+        warn("%s is empty: no kernel was logged there", r->name);
+    else if (!r->records)
+        warn("%s holds no whole record; a log has one JSON object a line: %s%s", r->name,
+             string_of(&r->damage), more);
+    else if (r->damaged_lines)
+        warn("%s: read %s, and skipped what is not whole in %s: %s%s", r->name,
+             counted(r->records, "record").text, counted(r->damaged_lines, "line").text,
+             string_of(&r->damage), more);
+}
+
+bool read_stream(logbook *book, FILE *stream, const char *name, int side) {
+    reader r = {.name = name, .parser = new_json_parser(), .decoder = {.book = book, .side = side}};
+    if (!r.parser)
+        out_of_memory();
+    book->logs++;
+    read_chunks(&r, stream);
+    say_what_was_wrong(&r);
+
+    bool go_on = !r.failure;
+    free(r.failure);
+    tks_text_free(&r.damage);
+    tks_text_free(&r.mended);
+    free_decoder(&r.decoder);
+    free_json_parser(r.parser);
+    return go_on;
+}
+
+bool read_log(logbook *book, const char *path, int side) {
+    if (!strcmp(path, "-"))
+        return read_stream(book, stdin, "standard input", side);
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        warn("cannot read %s: %s", path, strerror(errno));
+        return false;
+    }
+    bool go_on = read_stream(book, stream, path, side);
+    fclose(stream);
+    return go_on;
+}

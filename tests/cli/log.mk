@@ -1,0 +1,14 @@
+# The tests of the command's log layer. They link nothing above it.
+
+LOG_TEST := $(BUILD)/tests/cli/log
+LOG_LAYER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/base/*.c src/cli/log/*.c)) \
+    $(addprefix $(BUILD)/src/,cli/log/json.o base/memory.o base/text.o)
+
+CHECK_TESTS += test-cli-log
+
+$(LOG_TEST): tests/cli/log.c $(LOG_LAYER)
+	@mkdir -p $(@D)
+	$(COMPILE) $(CHECK_CFLAGS) $(LDFLAGS) $< $(LOG_LAYER) $(CLI_LIBS) $(CHECK_LIBS) -o $@
+
+test-cli-log: $(LOG_TEST)
+	@$(call suite,cli-log,$<)
