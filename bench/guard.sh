@@ -26,7 +26,8 @@ the_table_does_not_add_to_a_kernels_cost() {
 check at_most 10 instructions ./static scope-off
 check at_most 64 call_site_bytes
 check the_table_does_not_add_to_a_kernels_cost
-if valgrind -q --tool=none "$programs/static" clock | grep -q counter; then
+valgrind -q --tool=none "$programs/static" clock >"$SCRATCH/clock" || exit
+if grep -q counter "$SCRATCH/clock"; then
     check at_most 95 instructions ./static scope
     check at_most 95 instructions ./shared scope
     check at_most 95 instructions ./static function

@@ -50,5 +50,19 @@ fail() {
 has() { grep -Eq -- "$2" "$1" || fail "$1 lacks /$2/: $(head -c 4000 "$1")"; }
 lacks() { [ "$(grep -Ec -- "$2" "$1")" = 0 ] || fail "$1 has /$2/: $(head -c 4000 "$1")"; }
 same() { [ "$1" = "$2" ] || fail "expected '$2', got '$1'"; }
-# `! command` would not stop a test under `set -e`.
-refuses() { if "$@"; then fail "should have failed: $*"; fi; }
+
+# prints_exactly TEXT COMMAND...: on both streams together. `same "$(COMMAND)"` would lose its status.
+prints_exactly() {
+    wanted_text=$1
+    shift
+    printed_text=$("$@" 2>&1) || fail "status $? from $*: $printed_text"
+    same "$printed_text" "$wanted_text"
+}
+
+# `! command` would not stop a test under `set -e`. A crash or a missing program is no refusal.
+refuses() {
+    refusal=0
+    "$@" || refusal=$?
+    [ "$refusal" != 0 ] || fail "should have failed: $*"
+    [ "$refusal" -lt 126 ] || fail "status $refusal from $*"
+}

@@ -15,7 +15,7 @@ report() {
     sed -n "s/^branches:/branch coverage of the $1:/p" "$build/$1.summary"
 }
 
-report library 'src/(runtime|output|platform)/'
+report library 'src/(?!cli/)'
 report whole src/
 [ "$failed" = 0 ] || cat "$build/whole.txt"
 echo "$((2 - failed)) passed, $failed failed"

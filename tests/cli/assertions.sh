@@ -1,5 +1,5 @@
 #!/bin/sh
-# The assertions of common.sh fail when they should.
+# The assertions of common.sh and shell.sh fail when they should.
 . tests/cli/common.sh
 
 # holds JSON ASSERTION... and fails JSON ASSERTION...; JSON may have printf's escapes.
@@ -30,4 +30,11 @@ check fails '{"a": 0.04}' near .a -0.03 0.03
 check fails '{"a": -0.04}' near .a -0.03 0.03
 check fails '{"a": null}' near .a -0.03 0.03
 check fails '{}' near .a -0.03 0.03
+check holds '' prints_exactly 'a b' echo a b
+check fails '' prints_exactly '' false
+check holds '' refuses false
+check fails '' refuses true
+check fails '' refuses ./missing
+check fails '' refuses sh -c 'kill $$'
+check fails '' lacks missing .
 finish

@@ -57,6 +57,7 @@ a_filter_that_matches_nothing_offers_what_there_is() {
     exits 2 report --table X log
     has err 'no table matches'
     exits 2 report --skip '*' log
+    has err 'the filters leave no kernel'
 }
 
 logs_come_from_several_files_or_standard_input() {
@@ -184,12 +185,12 @@ every_command_takes_a_record_with_only_the_fixed_keys() {
 }
 
 each_command_has_help_with_an_example() {
+    sed 's/\\-/-/g' "$ROOT/docs/man/tickslot.1" >manual
     for command in report show outliers scaling diff record ab html export; do
         run "$command" --help
         has out "^  tickslot $command "
-        grep -o -- '--[a-z][a-z-]*' out | sed 's/-/\\-/g' | while read -r option; do
-            grep -Fq -- "$option" "$ROOT/docs/man/tickslot.1" || fail "the manual lacks $option"
-        done
+        grep -o -- '--[a-z][a-z-]*' out >options
+        while read -r option; do has manual "$option([^a-z-]|\$)"; done <options
         run --help
         has out "^  $command "
     done

@@ -205,10 +205,14 @@ tables_and_spawners_stay_out_of_each_others_sums() {
         TICKSLOT_RUN=$run play two-tables
         TICKSLOT_RUN=$run play driver 1
     done
+    # An unfinished kernel would be left out whether or not it waited.
+    sed -i 's/"unfinished":true,//' log
+    run diff --json --with-spawners log log
+    is '.kernels[].kernel' 'both both f f.c'
     run diff --json log log
     is '.tables[] | select(.table == "timers").total_ns' 1100000
     is '.tables[] | select(.table == "library").total_ns' 100000
-    is '.kernels[] | select(.kernel == "f.c").kernel' ''
+    is '.kernels[].kernel' 'both both f'
     run diff log log
     has out ' library: PARSE$'
 }

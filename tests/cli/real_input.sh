@@ -3,6 +3,7 @@
 . tests/cli/common.sh
 
 reads_as_the_clean_log() {
+    refuses cmp -s log "$1"
     tickslot report --json log >expected
     run report --json "$1"
     same "$(cat out)" "$(cat expected)"

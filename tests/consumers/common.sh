@@ -52,9 +52,8 @@ prints_table() {
 }
 
 holds_no_timing() {
-    "$1" >table 2>&1
-    same "$(cat table)" ""
-    refuses grep -aEq 'tks_[a-z]*_timers|TICKSLOT_|Words' "$1"
+    prints_exactly "" "$1"
+    lacks "$1" 'tks_[a-z]*_timers|TICKSLOT_|Words'
 }
 
 # Waits until a file written now would be newer than all that were written before.

@@ -153,7 +153,9 @@ the_amalgamation_is_clean_and_exports_what_the_library_does() {
     $1 -std=c11 -Wall -Wextra -Wshadow -pedantic -Werror -shared -fPIC -pthread \
         "$BUILD/amalgamation/tickslot.c" -o whole.so
     exports() { nm -D --defined-only "$1" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }'; }
-    same "$(exports whole.so)" "$(exports "$BUILD/libtickslot.so")"
+    exports whole.so >names
+    has names '^tks_enter$'
+    same "$(cat names)" "$(exports "$BUILD/libtickslot.so")"
 }
 
 generated_headers_find_the_amalgamation() {
@@ -182,7 +184,8 @@ the_samples_of_lists_do_what_the_page_says() {
     mkdir src
     echo 'TIME_SCOPE(PARSE); TIME_SCOPE(REGALLOC);' >src/passes.c
     tickslot-gen passes.def -o generated
-    refuses sh -e checks.sh
+    refuses sh -e checks.sh >unused
+    has unused 'unused counter SPILLS'
     echo 'ADD_COUNTER(SPILLS, 1);' >>src/passes.c
     sh -e checks.sh
 

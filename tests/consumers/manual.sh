@@ -17,6 +17,7 @@ the_readme_prints_the_table_that_it_shows() {
     readme_block 3 >shown
     readme_block 5 >build.sh
     sh -e build.sh 2>printed
+    has printed Parse
     same "$(shape printed)" "$(shape shown)"
 }
 
@@ -25,7 +26,7 @@ build_sample() {
     samples guide timers.def "$1.c"
     tickslot-gen timers.def -o .
     cc -Wall -Werror -I"$STAGED/include" "$1.c" timers.c -pthread -o "$1"
-    same "$("./$1" 2>&1)" ""
+    prints_exactly "" "./$1"
     # shellcheck disable=SC2046 # a list of flags
     cc -Wall -Werror -DMEASURE_COMPILATION_TIME "$1.c" timers.c \
         $(pkg-config --cflags --libs tickslot) -pthread -o "$1"
@@ -63,7 +64,8 @@ every_public_name_is_in_the_reference() {
 
 every_link_leads_to_a_file_and_a_heading() {
     for page in "$ROOT/README.md" "$ROOT/examples/README.md" "$ROOT"/docs/*.md; do
-        grep -o ']([^):]*)' "$page" | tr -d ']()' >links || :
+        grep -o ']([^):]*)' "$page" | tr -d ']()' >links
+        cat links >>all_links
         while IFS='#' read -r file heading; do
             target=$(dirname "$page")/${file:-$(basename "$page")}
             [ -e "$target" ] || fail "$page links to $file"
@@ -71,6 +73,7 @@ every_link_leads_to_a_file_and_a_heading() {
                 tr -cd 'a-z0-9\n-' | grep -qx -- "$heading" || fail "$page links to $file#$heading"
         done <links
     done
+    has all_links '\.md#'
 }
 
 check the_readme_prints_the_table_that_it_shows

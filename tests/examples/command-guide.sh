@@ -7,8 +7,9 @@ PATH=$BUILD:$BUILD/examples/on:$PATH
 # On the real clock a comparison may come out either way, so it may exit with 1.
 runs_or_finds_a_regression() {
     status=0
-    sh "$1" >>output 2>errors || status=$?
-    [ "$status" = 0 ] || { [ "$status" = 1 ] && has output '^Regression'; } ||
+    sh "$1" >answer 2>errors || status=$?
+    cat answer >>output
+    [ "$status" = 0 ] || { [ "$status" = 1 ] && has answer '^Regression'; } ||
         fail "status $status: $(cat errors)"
 }
 

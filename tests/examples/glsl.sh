@@ -82,7 +82,9 @@ threads_and_processes_share_one_log() {
 
     TICKSLOT_LOG=serial glsl -q "$PWD/corpus"
     work='select(.kernel) | [.kernel, .counters, ([.timers[] | select(.id != "SET_UP") | [.id, .calls]] | sort)]'
-    same "$(jq -cS "$work" log | sort)" "$(jq -cS "$work" serial | sort)"
+    for file in log serial; do jq -cS "$work" "$file" >"$file.work"; done
+    same "$(count log.work PARSE)" 12
+    same "$(sort log.work)" "$(sort serial.work)"
 }
 
 # Neither shader can be read until both are open, which takes two threads.
@@ -101,7 +103,7 @@ quiet_prints_nothing() {
 
 a_release_build_gives_the_same_results() {
     glsl "$shaders"
-    same "$("$BUILD/examples/off/glsl" "$shaders" 2>&1)" "$(cat out)"
+    prints_exactly "$(cat out)" "$BUILD/examples/off/glsl" "$shaders"
     has_no_tickslot "$BUILD/examples/off/glsl"
 }
 

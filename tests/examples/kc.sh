@@ -22,7 +22,9 @@ the_sample_computes_known_values() {
         blur_h(-9, -9, -9, -9, -9), blur_h(999, 999, 999, 999, 999), mandelbrot(2, 50));')" \
         '21 40 0 255 2'
     grid='printf("%d", mandelbrot(40, 30));'
-    same "$(run out.c "$grid")" "$(run "$sample" "$grid")"
+    run "$sample" "$grid" >expected
+    run out.c "$grid" >actual
+    cmp expected actual
 }
 
 random_kernels_compute_what_cc_makes_of_them() {

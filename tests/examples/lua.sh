@@ -33,7 +33,7 @@ an_uncaught_error_spoils_no_later_script() {
 
 a_release_build_gives_the_same_results() {
     host "$script"
-    same "$("$BUILD/examples/off/lua-host" "$script" 2>&1)" "$(cat out)"
+    prints_exactly "$(cat out)" "$BUILD/examples/off/lua-host" "$script"
     has_no_tickslot "$BUILD/examples/off/lua-host"
 }
 

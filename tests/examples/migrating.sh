@@ -51,7 +51,7 @@ webkit_dumps_and_lists_phases() {
         'failed in typeCheck: (1 + true)' rejected)"
     same "$(sed -n 's/: [0-9.]* ms$//p' err | xargs)" \
         'parse typeCheck mangleNames typeCheck parse typeCheck'
-    same "$(TICKSLOT_OFF=1 ./main)" "$(cat out)"
+    prints_exactly "$(cat out)" env TICKSLOT_OFF=1 ./main
 }
 
 subzero_prints_both_reports() {
@@ -69,7 +69,7 @@ compiles_out() {
     build "$1" "$2" "$3"
     has_no_tickslot main
     mkdir empty
-    same "$(cd empty && TICKSLOT_PRINT=phases TICKSLOT_LOG=log ../main 2>&1)" "$4"
+    prints_exactly "$4" env -C empty TICKSLOT_PRINT=phases TICKSLOT_LOG=log ../main
     same "$(ls empty)" ''
 }
 

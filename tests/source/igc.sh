@@ -17,7 +17,7 @@ the_header_is_clean() {
 a_dump_writes_the_two_files_and_no_table() {
     compile "$1" -c "$TABLE" -o table.o
     program g++ "$HOST" table.o
-    same "$(TICKSLOT_LOG=log ./app 2>&1)" "4 2 6000000 0.006 0"
+    prints_exactly "4 2 6000000 0.006 0" env TICKSLOT_LOG=log ./app
     same "$(cat timers.kernel)" "$(printf 'Total:8000000\n\tRegisters:6000000\nAppend:2000000\nIdle:0')"
     same "$(grep -o '"faults":{[^}][^}]*}' log)" '"faults":{"abandoned":1}'
     has log '"label":"Made","calls":1,'
@@ -41,7 +41,7 @@ time_builder_keeps_the_builder_s_rows() {
 compiled_out_the_getters_remain_and_nothing_else() {
     compile "$1" -DDLL_MODE -c "$TABLE" -o table.o
     compile g++ -DDLL_MODE "$HOST" table.o -o app
-    same "$(./app 2>&1)" "0 0 0 0 0"
+    prints_exactly "0 0 0 0 0" ./app
     same "$(echo *)" "app table.o"
 }
 
@@ -49,7 +49,8 @@ timing_follows_igc_s_macros() {
     printf '#include "Timer.h"\n#ifdef MEASURE_COMPILATION_TIME\nmode TKS_ENABLED\n#endif\n' >mode.c
     mode() { compile g++ "$@" -E -P mode.c | sed -n 's/^mode //p'; }
     same "$(mode)" 1
-    same "$(mode -DDLL_MODE)" ""
+    compile g++ -DDLL_MODE -E -P mode.c >text
+    lacks text '^mode '
     for macro in -D_DEBUG -D_INTERNAL $ON; do same "$(mode -DDLL_MODE "$macro")" 1; done
     same "$(mode -D_DEBUG "$ON=0")" 0
     rejects 'include the IGC header before' compile g++ -include tickslot/runtime.h -c mode.c
@@ -64,14 +65,14 @@ files_in_both_modes_keep_their_own_timer_scope() {
     printf '#include "Timer.h"\nvoid off() { TimerScope scope(TimerID::RA); }\n' >off.cpp
     compile g++ -DDLL_MODE -O0 -c off.cpp
     program g++ -O0 off.o "$HOST" "$TABLE"
-    same "$(./app)" "4 2 6000000 0.006 0"
+    prints_exactly "4 2 6000000 0.006 0" ./app
 }
 
 the_layer_needs_no_generator() {
     cp "$HERE/igc.def" .
     printf '#define TKS_LIST "igc.def"\n#include <tickslot/igc.h>\n' >Timer.h
     program g++ -DTKS_DEFINE_TABLE "$HOST"
-    same "$(./app)" "4 2 6000000 0.006 0"
+    prints_exactly "4 2 6000000 0.006 0" ./app
 }
 
 cat >"$SCRATCH/passes.cpp" <<'END'

@@ -68,7 +68,8 @@ compiled_out_it_needs_no_library() {
     ./app >output 2>&1
     same "$(cat output)" ""
     compile "$1" -c "$TABLE" -o table.o
-    same "$(nm table.o 2>/dev/null)" ""
+    nm table.o >symbols
+    lacks symbols .
 }
 
 compiled_in_every_name_links() {
