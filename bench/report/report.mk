@@ -1,19 +1,18 @@
-# `tickslot report` against json-c's bare parse of the same log.
+# `tickslot report` against DuckDB, on a log of the GLSL example. run.sh has the method.
 
 REPORT_KERNELS ?= 100000
 REPORT_BENCH := $(BUILD)/bench/report
 
 .PHONY: bench-report
-bench-report: $(BUILD)/tickslot $(REPORT_BENCH)/write_log $(REPORT_BENCH)/measure
-	@set -e; logs=$$(mktemp -d); trap 'rm -rf "$$logs"' EXIT; \
-	    $(REPORT_BENCH)/write_log $(REPORT_KERNELS) "$$logs/whole"; \
-	    $(REPORT_BENCH)/write_log $$(($(REPORT_KERNELS) / 10)) "$$logs/tenth"; \
-	    $(REPORT_BENCH)/measure $< "$$logs/whole" "$$logs/tenth"
-
-$(REPORT_BENCH)/write_log: bench/report/write_log.c $(STATIC_LIB)
-	@mkdir -p $(@D)
-	$(COMPILE) $(LDFLAGS) $< $(STATIC_LIB) $(LIBS) -lm -o $@
+NEEDS_bench-report := conda:duckdb-cli $(glsl_PACKAGES)
+bench-report: $(BUILD)/tickslot $(GLSL_ON) $(REPORT_BENCH)/measure $(REPORT_BENCH)/parse
+	@$(with_conda) sh bench/report/run.sh $(abspath $< $(GLSL_ON) $(REPORT_BENCH)) $(REPORT_KERNELS)
 
 $(REPORT_BENCH)/measure: bench/report/measure.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
-	$(COMPILE) $(JSON_CFLAGS) $(LDFLAGS) $< $(JSON_LIBS) -o $@
+	$(COMPILE) $(LDFLAGS) $< -o $@
+
+$(REPORT_BENCH)/parse: bench/report/parse.cpp $(FLAGS_STAMP)
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 $(WARNINGS) $(SIMDJSON_CFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(LDFLAGS) $< \
+	    $(SIMDJSON_LIBS) -o $@

@@ -65,7 +65,7 @@ put() {
 
 put file "$BUILD/tickslot-gen" "$prefix/bin/tickslot-gen"
 put file docs/man/tickslot-gen.1 "$prefix/share/man/man1/tickslot-gen.1"
-# The tickslot command is built only where json-c is.
+# The tickslot command is built only where simdjson is.
 put optional "$CLI" "$prefix/bin/tickslot"
 put optional "${CLI:+docs/man/tickslot.1}" "$prefix/share/man/man1/tickslot.1"
 for header in include/tickslot/*.h; do put file "$header" "$prefix/$header"; done

@@ -34,7 +34,7 @@ tidy() {
     case $1 in *.cpp) standard=c++17 ;; *) standard=c11 ;; esac
     # shellcheck disable=SC2046 # lists of flags
     clang-tidy --quiet "$1" -- -std="$standard" -DMEASURE_COMPILATION_TIME= -Iinclude \
-        -I"$(dirname "$1")" $(pkg-config --cflags json-c) $(flags_for "$1")
+        -I"$(dirname "$1")" $(pkg-config --cflags json-c simdjson) $(flags_for "$1")
 }
 
 mkdir "$SCRATCH/hosts"

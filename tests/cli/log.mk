@@ -1,4 +1,4 @@
-# The tests of the command's log layer. They link nothing above it.
+# The tests of how logs are read. Those of the log layer link nothing above it.
 
 LOG_TEST := $(BUILD)/tests/cli/log
 LOG_LAYER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/base/*.c src/cli/log/*.c)) \
@@ -12,3 +12,8 @@ $(LOG_TEST): tests/cli/log.c $(LOG_LAYER)
 
 test-cli-log: $(LOG_TEST)
 	@$(call suite,cli-log,$<)
+
+CI_TESTS += test-cli-duckdb
+NEEDS_test-cli-duckdb := conda:duckdb-cli
+test-cli-duckdb: $(BUILD)/tickslot $(BUILD)/tests/cli/subject
+	@$(call suite,cli-duckdb,env BUILD=$(BUILD) sh tests/cli/duckdb.sh)

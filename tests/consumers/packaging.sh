@@ -52,7 +52,7 @@ uninstall_removes_what_install_wrote_and_no_more() {
     same "$(find 'a stage' -name tickslot)" 'a stage/usr/include/tickslot'
 }
 
-install_honours_the_toolchain_and_needs_no_json_c() {
+install_honours_the_toolchain_and_needs_no_simdjson() {
     make_tickslot install BUILD="$PWD/build" PREFIX="$PWD/prefix" PKG_CONFIG=false CC=clang \
         CFLAGS='-O0 -frecord-command-line -DFROM_CFLAGS' LDFLAGS=-Wl,-rpath,/from-ldflags
     for library in prefix/lib/libtickslot.a prefix/lib/libtickslot.so; do
@@ -85,6 +85,6 @@ check a_staged_install_works_after_a_move lib64 tickslot/lib64
 check a_staged_install_works_after_a_move /opt/tickslot/lib/arch tickslot/lib/arch
 check a_staged_install_works_after_a_move /opt/libraries libraries
 check uninstall_removes_what_install_wrote_and_no_more
-check install_honours_the_toolchain_and_needs_no_json_c
+check install_honours_the_toolchain_and_needs_no_simdjson
 check the_tarball_builds_tests_and_installs_without_git
 finish
