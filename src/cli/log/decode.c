@@ -102,24 +102,48 @@ static bool decode_counts(logbook *book, const json_value *object, const char *k
 
 /* ---- Timers ---- */
 
-static size_t find_timer(logbook *book, const json_value *entry, const char *table,
-                         const char *id) {
-    size_t index = number_of(&book->timer_numbers, KEY((uintptr_t)table, (uintptr_t)id));
+/* Records mostly list their timers and nodes in the same order, which is the logbook's. So the one
+ * after the last that was found is worth trying, before the dictionary is asked. */
+static size_t likely_next(const index_list *found) {
+    return found->count ? found->at[found->count - 1] + 1 : 0;
+}
+
+static bool is_timer(const timer *t, const char *table, const json_value *id) {
+    return t->table == table && strlen(t->id) == id->size && !memcmp(t->id, id->string, id->size);
+}
+
+static size_t find_timer(decoder *d, const char *table, const json_value *id,
+                         const json_value *entry) {
+    logbook *book = d->book;
+    size_t index = likely_next(&d->timers);
+    if (index < book->timers.count && is_timer(&book->timers.at[index], table, id))
+        return index;
+    const char *name = intern_name(book, id->string, id->size);
+    index = number_of(&book->timer_numbers, KEY((uintptr_t)table, (uintptr_t)name));
     if (index == book->timers.count)
-        PUSH(book->timers, (timer){table, id, label_or_id(name_at(book, entry, "label"), id)});
+        PUSH(book->timers, (timer){table, name, label_or_id(name_at(book, entry, "label"), name)});
     return index;
 }
 
 static bool decode_timer(decoder *d, const json_value *entry, record *r) {
-    const char *id = name_at(d->book, entry, "id");
-    uint64_t calls, self_ns, total_ns;
-    if (!id || !read_optional_figure(json_member(entry, "calls"), &calls) ||
-        !read_optional_figure(json_member(entry, "self_ns"), &self_ns) ||
-        !read_optional_figure(json_member(entry, "total_ns"), &total_ns))
+    const json_value *id = NULL, *calls = NULL, *self = NULL, *total = NULL;
+    for (const json_value *each = first_in(entry, JSON_OBJECT); each; each = json_next(each)) {
+        if (json_has_key(each, "id"))
+            id = each;
+        else if (json_has_key(each, "calls"))
+            calls = each;
+        else if (json_has_key(each, "self_ns"))
+            self = each;
+        else if (json_has_key(each, "total_ns"))
+            total = each;
+    }
+    uint64_t call_count, self_ns, total_ns;
+    if (json_kind_of(id) != JSON_STRING || !read_optional_figure(calls, &call_count) ||
+        !read_optional_figure(self, &self_ns) || !read_optional_figure(total, &total_ns))
         return false;
-    size_t index = find_timer(d->book, entry, r->table, id);
+    size_t index = find_timer(d, r->table, id, entry);
     PUSH(d->timers, index);
-    store_timer(d->book, &r->figures, index, calls, self_ns, total_ns);
+    store_timer(d->book, &r->figures, index, call_count, self_ns, total_ns);
     return true;
 }
 
@@ -135,8 +159,16 @@ static bool decode_timers(decoder *d, const json_value *timers, record *r) {
 
 /* ---- The call tree ---- */
 
-static size_t find_path(logbook *book, call_path wanted) {
-    size_t index = number_of(&book->path_numbers, KEY(wanted.parent, wanted.timer));
+static bool is_path(const call_path *path, call_path wanted) {
+    return path->parent == wanted.parent && path->timer == wanted.timer;
+}
+
+static size_t find_path(decoder *d, call_path wanted) {
+    logbook *book = d->book;
+    size_t index = likely_next(&d->paths);
+    if (index < book->paths.count && is_path(&book->paths.at[index], wanted))
+        return index;
+    index = number_of(&book->path_numbers, KEY(wanted.parent, wanted.timer));
     if (index == book->paths.count)
         PUSH(book->paths, wanted);
     return index;
@@ -155,7 +187,7 @@ static bool decode_node(decoder *d, const json_value *node, record *r) {
         return false;
 
     size_t parent = fields[PARENT] < 0 ? NONE : d->paths.at[fields[PARENT]];
-    size_t index = find_path(d->book, (call_path){parent, d->timers.at[fields[TIMER]]});
+    size_t index = find_path(d, (call_path){parent, d->timers.at[fields[TIMER]]});
     PUSH(d->paths, index);
     store_path(d->book, &r->figures, index, (uint64_t)fields[CALLS], (uint64_t)fields[SELF_NS],
                (unsigned)fields[MARKS]);
@@ -171,11 +203,13 @@ static bool decode_tree(decoder *d, const json_value *tree, record *r) {
     return d->paths.count || !d->timers.count;
 }
 
-static void put_every_timer_at_the_top(logbook *book, record *r) {
-    discard_figures(book, &r->figures, OF_PATHS);
-    for (figure_walk each = figures_of(book, r, OF_TIMERS); next_figures(&each);) {
-        size_t index = find_path(book, (call_path){NONE, each.index});
-        store_path(book, &r->figures, index, each.calls, each.self_ns, 0);
+static void put_every_timer_at_the_top(decoder *d, record *r) {
+    discard_figures(d->book, &r->figures, OF_PATHS);
+    d->paths.count = 0;
+    for (figure_walk each = figures_of(d->book, r, OF_TIMERS); next_figures(&each);) {
+        size_t index = find_path(d, (call_path){NONE, each.index});
+        PUSH(d->paths, index);
+        store_path(d->book, &r->figures, index, each.calls, each.self_ns, 0);
     }
 }
 
@@ -188,7 +222,7 @@ static const char *decode_figures(decoder *d, const json_value *object, record *
         return "a timer has no id, or a figure that is not a number from 0 up";
     r->has_tree = decode_tree(d, json_member(object, "tree"), r);
     if (!r->has_tree)
-        put_every_timer_at_the_top(d->book, r);
+        put_every_timer_at_the_top(d, r);
     return NULL;
 }
 

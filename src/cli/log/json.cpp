@@ -2,9 +2,9 @@
 // It also picks the code for this processor as the program runs, so the build needs no -march.
 #include "json.h"
 
+#include <memory>
 #include <new>
 #include <simdjson.h>
-#include <vector>
 
 static_assert(JSON_PADDING >= simdjson::SIMDJSON_PADDING, "simdjson reads further past the text");
 
@@ -13,88 +13,85 @@ using simdjson::dom::element_type;
 
 struct json_parser {
     simdjson::dom::parser dom;
-    std::vector<json_value> values;
+    std::unique_ptr<json_value[]> values;
+    size_t capacity = 0;
 };
 
 namespace {
 
-using value_list = std::vector<json_value>;
+// Each copy_ function fills `to`, puts all that is inside the value after it, and returns the next
+// free place.
+json_value *copy_array(json_value *to, simdjson::dom::array array);
+json_value *copy_object(json_value *to, simdjson::dom::object object);
 
-void add_array(value_list &values, simdjson::dom::array array);
-void add_object(value_list &values, simdjson::dom::object object);
-
-// Appends the element and all that is inside it. Inlined, so that only a container costs a call.
-[[gnu::always_inline]] inline void add_value(value_list &values, element from,
-                                             std::string_view key) {
-    json_value &to = values.emplace_back();
-    to.key = key.data();
-    to.key_size = static_cast<uint32_t>(key.size());
+// Inlined, so that only an array or an object costs a call.
+[[gnu::always_inline]] inline json_value *copy_value(json_value *to, element from) {
+    *to = json_value{};
     switch (from.type()) {
+    case element_type::ARRAY:
+        return copy_array(to, from.get_array().value_unsafe());
+    case element_type::OBJECT:
+        return copy_object(to, from.get_object().value_unsafe());
     case element_type::INT64:
-        to.kind = JSON_INTEGER;
-        to.integer = from.get_int64().value_unsafe();
+        to->kind = JSON_INTEGER;
+        to->integer = from.get_int64().value_unsafe();
         break;
-    case element_type::STRING: {
-        std::string_view string = from.get_string().value_unsafe();
-        to.kind = JSON_STRING;
-        to.string = string.data();
-        to.size = static_cast<uint32_t>(string.size());
-        break;
-    }
     case element_type::UINT64:
     case element_type::DOUBLE:
-        to.kind = JSON_REAL;
-        to.real = from.get_double().value_unsafe();
+        to->kind = JSON_REAL;
+        to->real = from.get_double().value_unsafe();
+        break;
+    case element_type::STRING:
+        to->kind = JSON_STRING;
+        to->string = from.get_c_str().value_unsafe();
+        to->size = static_cast<uint32_t>(from.get_string_length().value_unsafe());
         break;
     case element_type::BOOL:
-        to.kind = from.get_bool().value_unsafe() ? JSON_TRUE : JSON_FALSE;
-        break;
-    case element_type::ARRAY:
-        to.kind = JSON_ARRAY;
-        add_array(values, from.get_array().value_unsafe());
-        break;
-    case element_type::OBJECT:
-        to.kind = JSON_OBJECT;
-        add_object(values, from.get_object().value_unsafe());
+        to->kind = from.get_bool().value_unsafe() ? JSON_TRUE : JSON_FALSE;
         break;
     default:
-        to.kind = JSON_NULL;
+        to->kind = JSON_NULL;
     }
+    return to + 1;
 }
 
-// Counts and links the values of the container that was appended last. It keeps indexes, as the
-// list moves when it grows.
-class siblings {
-  public:
-    explicit siblings(value_list &list) : values(list), container(list.size() - 1) {}
-
-    // Call this just before each is appended.
-    void link_next() {
-        size_t next = values.size();
-        if (values[container].size++)
-            values[previous].to_next = static_cast<uint32_t>(next - previous);
-        previous = next;
-    }
-
-  private:
-    value_list &values;
-    size_t container, previous = 0;
-};
-
-void add_array(value_list &values, simdjson::dom::array array) {
-    siblings items(values);
+json_value *copy_array(json_value *to, simdjson::dom::array array) {
+    json_value *next = to + 1, *last = to;
     for (element item : array) {
-        items.link_next();
-        add_value(values, item, {});
+        last = next;
+        next = copy_value(last, item);
+        last->to_next = static_cast<uint32_t>(next - last);
     }
+    last->to_next = 0;
+    to->kind = JSON_ARRAY;
+    to->size = static_cast<uint32_t>(next - to - 1);
+    return next;
 }
 
-void add_object(value_list &values, simdjson::dom::object object) {
-    siblings members(values);
+json_value *copy_object(json_value *to, simdjson::dom::object object) {
+    json_value *next = to + 1, *last = to;
     for (simdjson::dom::key_value_pair member : object) {
-        members.link_next();
-        add_value(values, member.value, member.key);
+        last = next;
+        next = copy_value(last, member.value);
+        last->to_next = static_cast<uint32_t>(next - last);
+        last->key = member.key.data();
+        last->key_size = static_cast<uint32_t>(member.key.size());
     }
+    last->to_next = 0;
+    to->kind = JSON_OBJECT;
+    to->size = static_cast<uint32_t>(next - to - 1);
+    return next;
+}
+
+// Every value but the first takes two bytes of text at least, as in [1,1]. Room that is never
+// written to takes no memory.
+bool make_room(json_parser *parser, size_t text_size) {
+    size_t needed = text_size / 2 + 1;
+    if (needed > parser->capacity) {
+        parser->values.reset(new (std::nothrow) json_value[needed]);
+        parser->capacity = parser->values ? needed : 0;
+    }
+    return needed <= parser->capacity;
 }
 
 } // namespace
@@ -119,12 +116,9 @@ json_outcome parse_json(json_parser *parser, const char *text, size_t size,
     simdjson::error_code error = parser->dom.parse(text, size, copy_to_pad).get(top);
     if (error)
         return error == simdjson::MEMALLOC ? JSON_OUT_OF_MEMORY : JSON_INVALID;
-    try {
-        parser->values.clear();
-        add_value(parser->values, top, {});
-    } catch (const std::bad_alloc &) {
+    if (!make_room(parser, size))
         return JSON_OUT_OF_MEMORY;
-    }
-    *root = parser->values.data();
+    copy_value(parser->values.get(), top);
+    *root = parser->values.get();
     return JSON_PARSED;
 }

@@ -11,6 +11,7 @@
 #ifndef CLI_LOG_JSON_H
 #define CLI_LOG_JSON_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -34,8 +35,9 @@ typedef enum json_kind {
 
 typedef struct json_value {
     json_kind kind;
-    uint32_t size;    /* a string's bytes, which may include zeros; or the values directly inside */
-    uint32_t to_next; /* how far on the next value of its array or object is; 0 for the last */
+    uint32_t
+        size; /* a string's bytes, which may include zeros; or the values inside, at any depth */
+    uint32_t to_next;  /* how far on the next value of its array or object is; 0 for the last */
     uint32_t key_size; /* in an object, the bytes of its key */
     const char *key;
     union {
@@ -58,7 +60,7 @@ typedef enum json_outcome { JSON_PARSED, JSON_INVALID, JSON_OUT_OF_MEMORY } json
 json_outcome parse_json(json_parser *parser, const char *text, size_t size,
                         const json_value **root);
 
-/* Null, for an absent value, may be passed to all of these but json_next. */
+/* Null, for an absent value, may be passed to all of these but json_next and json_has_key. */
 
 static inline json_kind json_kind_of(const json_value *value) {
     return value ? value->kind : JSON_NULL;
@@ -74,14 +76,17 @@ static inline const json_value *json_next(const json_value *value) {
     return value->to_next ? value + value->to_next : NULL;
 }
 
+static inline bool json_has_key(const json_value *member, const char *key) {
+    return member->key_size == strlen(key) && !memcmp(member->key, key, strlen(key));
+}
+
 /* An object's value for a key, or null. If the key is repeated, the last counts. */
 static inline const json_value *json_member(const json_value *object, const char *key) {
     if (json_kind_of(object) != JSON_OBJECT)
         return NULL;
     const json_value *found = NULL;
-    size_t size = strlen(key);
     for (const json_value *each = json_first(object); each; each = json_next(each))
-        if (each->key_size == size && !memcmp(each->key, key, size))
+        if (json_has_key(each, key))
             found = each;
     return found;
 }
