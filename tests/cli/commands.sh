@@ -76,6 +76,7 @@ show_prints_what_the_library_prints() {
     run show --json large log
     is '.rows[].timer' 'PARSE FOLD OPTIMISE'
     is '.rows[].kernel' 'large large large'
+    is '.kernels[] | .wall_ns, .unaccounted_ns' '1427000 7000'
 }
 
 show_takes_a_name_before_a_glob() {
@@ -341,6 +342,7 @@ the_page_holds_the_figures_as_json() {
     sed -n '/^<script id="data"/,/^<\/script>/p' out | sed '1d; $d' >data
     mv data out
     is .by 0
+    is '.sections[0].named[] | select(.name == "main").counts' '[0,10] [0,20]'
     is '.sections[0].named[] | select(.name == "main").outer' 'a.c b.c'
     is '.sections[0].named[] | select(.unfinished == true).name' cut
 }

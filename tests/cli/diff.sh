@@ -170,6 +170,13 @@ the_text_names_what_changed() {
     has out '^No regression. Improvement in: the time as a whole; b; 8 kernels$'
 }
 
+top_cuts_the_kernels_short_and_never_the_timers() {
+    runs 10 1 >log
+    run diff --json --top 1 log log
+    is '.kernels | length' 1
+    is '.rows | length' 2
+}
+
 weak_evidence_is_called_weak() {
     runs 2 1 >few
     run diff few few
@@ -235,6 +242,7 @@ check a_timer_too_short_to_trust_is_not_judged
 check sides_with_nothing_in_common_cannot_be_judged
 check a_side_may_be_several_logs
 check the_text_names_what_changed
+check top_cuts_the_kernels_short_and_never_the_timers
 check weak_evidence_is_called_weak
 check the_text_says_what_was_not_compared
 check a_process_that_lost_a_record_is_no_repeat

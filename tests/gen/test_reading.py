@@ -105,6 +105,19 @@ class Reading(GeneratorTest):
         for cc in COMPILERS:
             self.assertEqual(self.succeeds("timers.def", "--list", cc=cc), text)
 
+    def test_an_id_and_a_label_may_be_as_long_as_the_limit(self) -> None:
+        text = f'DEF_TIMER({"C" * 65536}, "{"c" * 65536}")\n'
+        write("timers.def", text)
+        self.assertEqual(self.succeeds("timers.def", "--list"), text)
+
+    def test_generated_files_are_ascii_and_a_listing_is_printable(self) -> None:
+        write("timers.def", 'DEF_TIMER(A, "é\\033")\n')
+        self.assertEqual(self.succeeds("timers.def", "--list"), 'DEF_TIMER(A, "é\\033")\n')
+        self.succeeds("timers.def", "-o", "out")
+        generated = b"".join(contents("out").values())
+        self.assertIn(rb'"\303\251\033"', generated)
+        self.assertTrue(generated.isascii())
+
     def test_other_compilers_macros_give_id_and_label(self) -> None:
         write("timers.def", """
             #ifndef CompPhaseNameMacro

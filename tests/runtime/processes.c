@@ -204,6 +204,42 @@ TEST(a_child_starts_at_zero_while_another_thread_dumps) {
     json_object_put(log);
 }
 
+TEST(a_child_reports_none_of_its_parents_other_threads) {
+    write_to_files();
+    tks_set("TICKSLOT_LOG", "log-%p");
+    pthread_t thread;
+    SPEND(A, 1);
+    pthread_create(&thread, NULL, park_in_a_kernel, NULL);
+    while (!ready)
+        sched_yield();
+    pid_t child = fork();
+    if (!child) {
+        run_kernel("own", 1);
+        dumpProcessTimers();
+        tks_release();
+        _exit(0); /* a leak checker would miss the other thread */
+    }
+    EQUAL(wait_for_child(), 0);
+    done = 1;
+    pthread_join(thread, NULL);
+    HAS(read_file("tables"), "process: 1 ns summed over 1 thread");
+    LACKS(read_file(format("log-%d", (int)child)), "parked");
+}
+
+TEST(a_child_does_not_inherit_the_time_of_its_parents_children) {
+    write_to_files();
+    IN_CHILD _exit(0);
+    wait_for_child();
+    run_kernel("parent", 1);
+    HAS(read_file("log"), "\"children_ns\":");
+    IN_CHILD {
+        run_kernel("child", 1);
+        exit(0);
+    }
+    EQUAL(wait_for_child(), 0);
+    LACKS(strstr(read_file("log"), "\"kernel\":\"child\""), "\"children_ns\":");
+}
+
 TEST(a_child_keeps_its_running_timers_and_opens_its_own_files) {
     drop_callbacks();
     tks_set("TICKSLOT_LOG", "log-%p");

@@ -122,6 +122,16 @@ TEST(the_clock_cannot_change_after_the_first_timer) {
     SAME(flat(), "5: A 1/5/5");
 }
 
+TEST(the_clock_cannot_change_inside_a_kernel_with_no_timer_yet) {
+    catch_errors();
+    beginKernel("k");
+    tick(5);
+    tks_set_clock(read_now, 5);
+    HAS(errors(), "it must come before the first timer");
+    endKernel();
+    SAME(records(), "k 5:");
+}
+
 static const char *const kernels[] = {"blur_h", "blur_v", "main", "7", "x\xC3\xA9y", "a[0]"};
 static const char *const focuses[][2] = {
     {"blur*", "12"},   {"*_v, main ", "23"}, {"-main", "12456"},  {"blur*,-*h", "2"},
