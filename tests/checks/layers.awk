@@ -15,9 +15,6 @@ BEGIN {
 
 # 0 for a file in no layer.
 function rank(file,    folder) {
-    # The page's text is generated, beside the layers' folders.
-    if (file == "src/cli/page.o")
-        return rank_of["src/cli/print/"]
     for (folder in rank_of)
         if (index(file, folder) == 1)
             return rank_of[folder]

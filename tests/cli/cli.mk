@@ -2,7 +2,7 @@
 
 CLI_TESTS := $(BUILD)/tests/cli
 CLI_PARTS := $(filter-out %/main.o,$(CLI_OBJECTS))
-CLI_CHECKS := reader statistics simulation
+CLI_CHECKS := depth statistics simulation
 CLI_SCRIPTS := commands real_compilers diff real_input launch
 CLI_FUZZ_RUNS ?= 20000
 
@@ -31,11 +31,11 @@ test-cli-assertions:
 	@$(call suite,cli-assertions,env BUILD=$(BUILD) sh tests/cli/assertions.sh)
 
 NEEDS_test-cli-fuzz := libclang-rt-dev
-test-cli-fuzz: $(BUILD)/src/cli/page.c
+test-cli-fuzz: $(CLI_PAGE_SOURCE) $(CLI_JSON_OBJECT)
 	@mkdir -p $(CLI_TESTS)
 	clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude \
-	    $(JSON_CFLAGS) tests/cli/fuzz.c $(filter-out %/main.c,$(CLI_SOURCES)) $< $(CLI_BORROWED) \
-	    $(CLI_LIBS) -o $(CLI_TESTS)/fuzz
+	    tests/cli/fuzz.c $(filter-out %/main.c,$(CLI_SOURCES)) $^ $(CLI_BORROWED) $(CLI_LIBS) \
+	    -o $(CLI_TESTS)/fuzz
 	@$(call suite,cli-fuzz,env BUILD=$(BUILD) RUNS=$(CLI_FUZZ_RUNS) sh tests/cli/fuzz.sh)
 
 # The screenshots are left in $(CLI_TESTS)/screenshots.

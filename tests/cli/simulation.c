@@ -3,7 +3,7 @@
  * deviations of the logarithm. COMPARISONS in the environment sets how many are made. */
 #include "reading.h"
 
-#include "../../src/cli/compare.h"
+#include "../../src/cli/analysis/compare.h"
 #include "../run_suite.h"
 
 enum { RUNS = 10, KERNELS = 3, MOST_TIMERS = 30 };
@@ -59,18 +59,18 @@ typedef struct rates {
 } rates;
 
 static rates simulate(scenario s) {
-    static const options chosen = {.threshold = DEFAULT_THRESHOLD};
+    static const comparison_rules rules = {.threshold = DEFAULT_THRESHOLD};
     const char *wanted = getenv("COMPARISONS");
     long comparisons = wanted ? strtol(wanted, NULL, 10) : 400;
     double share = 100 / (double)comparisons;
     rates r = {0};
     state = 1;
     for (long i = 0; i < comparisons; i++) {
-        logbook book = {.chosen = &chosen};
+        logbook book = {0};
         read_side(&book, OLD, &(scenario){s.timers, 1, 1});
         read_side(&book, NEW, &s);
-        assemble(&book);
-        comparison c = compare_sides(&book);
+        selection input = select_from(&book, &(selection_rules){0});
+        comparison c = compare_sides(&input, &rules);
         ck_assert(c.verdict != UNKNOWN);
         r.any_change += share * (c.verdict != SAME);
         r.regression += share * (c.verdict == REGRESSION);
@@ -78,6 +78,7 @@ static rates simulate(scenario s) {
             r.first_caught +=
                 share * (!c.timers.at[j].timer && c.timers.at[j].verdict == REGRESSION);
         free_comparison(&c);
+        free_selection(&input);
         free_logbook(&book);
     }
     printf("%2d timers, the first x%.1f, the rest x%.1f: any change %5.1f%%, regression %5.1f%%, "

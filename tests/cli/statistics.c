@@ -1,5 +1,5 @@
 /* The statistics, against closed forms and sums done by hand. */
-#include "../../src/cli/statistics.h"
+#include "../../src/cli/analysis/statistics.h"
 
 #include "../run_suite.h"
 
@@ -32,7 +32,8 @@ START_TEST(an_unlucky_order_still_gives_the_median) {
     enum { COUNT = 1001, MIDDLE = COUNT / 2 };
     double values[COUNT];
     for (int i = 0; i < COUNT; i++)
-        values[i] = i < MIDDLE ? i + 1 : i == MIDDLE ? 0 : i;
+        values[i] = i < MIDDLE ? i + 1 : i;
+    values[MIDDLE] = 0;
     ck_assert_double_eq(median(values, COUNT), MIDDLE);
 }
 

@@ -1,0 +1,135 @@
+#include "outliers.h"
+
+#include "curve.h"
+
+/* ---- One kernel ---- */
+
+typedef struct weighing {
+    outlier found;
+    uint64_t largest_excess;
+} weighing;
+
+static void weigh_pass(weighing *w, const tally *one, size_t timer_index, const curve *curves) {
+    const curve *c = &curves[slot_of(one->input, timer_index)];
+    timer_row pass = row_of_timer(one, timer_index);
+    double usual = usual_ns(c, w->found.kernel->size);
+    double self = (double)pass.self_ns;
+    uint64_t excess = self > usual * c->tolerance ? rounded(self - usual) : 0;
+    w->found.score = plus(w->found.score, excess);
+    w->found.usual_ns = plus(w->found.usual_ns, rounded(usual));
+    if (excess > w->largest_excess) {
+        w->largest_excess = excess;
+        w->found.pass = pass;
+        w->found.pass_usual_ns = rounded(usual);
+    }
+}
+
+/* `curves` has one for each slot. Unaccounted time counts as a pass, unless timers are filtered. */
+static outlier weigh(const sample *s, const tally *one, const curve *curves) {
+    weighing w = {.found = {.kernel = s->kernel, .ns = s->ns, .pass = row_of_unaccounted(0)}};
+    for (size_t i = 0; i < one->timers.present.count; i++) {
+        size_t index = one->timers.present.at[i];
+        if (one->input->timers[index].chosen)
+            weigh_pass(&w, one, index, curves);
+    }
+    if (!one->input->filters_timers)
+        weigh_pass(&w, one, NONE, curves);
+    return w.found;
+}
+
+/* ---- By time ---- */
+
+static uint64_t median_time(const sample_set *samples) {
+    series times = {0};
+    for (size_t i = 0; i < samples->fastest.count; i++)
+        PUSH(times, (double)samples->fastest.at[i].ns);
+    uint64_t middle = rounded(median(times.at, times.count));
+    free(times.at);
+    return middle;
+}
+
+/* Against these, all of a pass's time is excess. The caller frees them. */
+static curve *empty_curves(const selection *input) {
+    size_t slots = slot_of(input, NONE) + 1;
+    curve *curves = allocate(slots, sizeof *curves);
+    for (size_t i = 0; i < slots; i++)
+        curves[i] = no_curve;
+    return curves;
+}
+
+static outlier_table add_slowest(outliers *result, const selection *input, const section *s) {
+    sample_set samples = take_samples(input, s);
+    outlier_table table = {s, samples.fastest.count, .median_ns = median_time(&samples)};
+    curve *curves = empty_curves(input);
+    sampler maker = new_sampler(input, &samples);
+    for (size_t i = 0; i < samples.fastest.count; i++) {
+        const sample *one = &samples.fastest.at[i];
+        outlier o = weigh(one, tally_sample(&maker, one), curves);
+        o.score = o.ns;
+        o.usual_ns = table.median_ns;
+        PUSH(result->rows, o);
+    }
+    free_sampler(&maker);
+    free(curves);
+    free_samples(&samples);
+    return table;
+}
+
+/* ---- By size ---- */
+
+/* One small pass that stumbled does not make a kernel slow. */
+static bool is_slow_for_size(const outlier *o) {
+    return o->score > o->ns / 10 && o->ns > o->usual_ns;
+}
+
+static outlier_table add_slow_for_size(outliers *result, const selection *input, const section *s) {
+    size_study study = study_sizes(input, s);
+    outlier_table table = {.of = s, .coverage = study.coverage};
+    curve *curves = allocate(study.slots, sizeof *curves);
+    for (size_t i = 0; i < study.slots; i++)
+        curves[i] = fit_curve(&study.points[i], study.coverage.kernels);
+
+    sampler maker = new_sampler(input, &study.sized);
+    for (size_t i = 0; i < study.sized.fastest.count; i++) {
+        const sample *one = &study.sized.fastest.at[i];
+        outlier o = weigh(one, tally_sample(&maker, one), curves);
+        if (is_slow_for_size(&o)) {
+            PUSH(result->rows, o);
+            table.found++;
+        }
+    }
+    free_sampler(&maker);
+    for (size_t i = 0; i < study.slots; i++)
+        free(curves[i].knots.at);
+    free(curves);
+    free_study(&study);
+    return table;
+}
+
+/* ---- All tables ---- */
+
+static int highest_score_first(const void *left, const void *right) {
+    const outlier *a = left, *b = right;
+    if (a->score != b->score)
+        return ORDER(b->score, a->score);
+    if (a->ns != b->ns)
+        return ORDER(b->ns, a->ns);
+    return ORDER(a->kernel->first, b->kernel->first);
+}
+
+outliers find_outliers(const selection *input) {
+    outliers result = {.by_size = input->by_size};
+    for (size_t i = 0; i < input->main_sections; i++) {
+        const section *s = &input->sections.at[i];
+        outlier_table table =
+            input->by_size ? add_slow_for_size(&result, input, s) : add_slowest(&result, input, s);
+        PUSH(result.tables, table);
+    }
+    SORT(result.rows, highest_score_first);
+    return result;
+}
+
+void free_outliers(outliers *result) {
+    free(result->tables.at);
+    free(result->rows.at);
+}

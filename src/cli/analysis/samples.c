@@ -1,0 +1,110 @@
+#include "samples.h"
+
+/* One run of a kernel. The repeats of one kernel have the same group. */
+typedef struct timed_kernel {
+    const kernel *kernel;
+    uint64_t ns;
+    size_t group;
+} timed_kernel;
+
+typedef LIST(timed_kernel) timed_list;
+
+int slowest_first(const void *left, const void *right) {
+    const sample *a = left, *b = right;
+    if (a->ns != b->ns)
+        return ORDER(b->ns, a->ns);
+    return ORDER(a->kernel->first, b->kernel->first);
+}
+
+static int by_group_then_fastest(const void *left, const void *right) {
+    const timed_kernel *a = left, *b = right;
+    if (a->group != b->group)
+        return ORDER(a->group, b->group);
+    if (a->ns != b->ns)
+        return ORDER(a->ns, b->ns);
+    return ORDER(b->kernel->first, a->kernel->first);
+}
+
+/* If timers are filtered, a kernel that spent nothing in them is left out. */
+static timed_list time_named_kernels(const selection *input, const section *s) {
+    timed_list timed = {0};
+    tally one = new_tally(input);
+    for (size_t i = 0; i < s->kernels.count; i++) {
+        const kernel *k = s->kernels.at[i];
+        if (!k->name)
+            continue;
+        uint64_t ns = k->wall_ns;
+        if (input->filters_timers) {
+            tally_kernel(&one, k);
+            ns = chosen_ns(&one);
+        }
+        if (ns || !input->filters_timers)
+            PUSH(timed, (timed_kernel){.kernel = k, .ns = ns});
+    }
+    free_tally(&one);
+    return timed;
+}
+
+/* Kernels of one name and size are repeats only across named runs: the second `main` of one run
+ * goes with the second of the next. */
+static void group_repeats(const selection *input, timed_list *timed) {
+    dictionary in_runs = {0}, groups = {0};
+    size_t *times_seen = allocate(timed->count, sizeof *times_seen);
+    for (size_t i = 0; i < timed->count; i++) {
+        const kernel *k = timed->at[i].kernel;
+        const char *run = process_of(input, k)->run;
+        if (!run) {
+            timed->at[i].group = timed->count + i; /* a number that no other has */
+            continue;
+        }
+        uint64_t size = (uint64_t)k->size;
+        size_t in_run = number_of(&in_runs, KEY(k->lineage, size, (uintptr_t)run));
+        size_t turn = times_seen[in_run]++;
+        timed->at[i].group = number_of(&groups, KEY(k->lineage, size, turn));
+    }
+    free(times_seen);
+    free_dictionary(&in_runs);
+    free_dictionary(&groups);
+}
+
+sample_set take_samples(const selection *input, const section *s) {
+    timed_list timed = time_named_kernels(input, s);
+    group_repeats(input, &timed);
+    SORT(timed, by_group_then_fastest);
+
+    sample_set samples = {0};
+    for (size_t i = 0; i < timed.count; i++) {
+        const timed_kernel *t = &timed.at[i];
+        if (i == 0 || t->group != timed.at[i - 1].group) {
+            PUSH(samples.fastest, (sample){t->kernel, t->ns, .first_slower = samples.slower.count});
+        } else {
+            PUSH(samples.slower, t->kernel);
+            samples.fastest.at[samples.fastest.count - 1].slower_count++;
+        }
+    }
+    free(timed.at);
+    return samples;
+}
+
+void free_samples(sample_set *samples) {
+    free(samples->fastest.at);
+    free(samples->slower.at);
+}
+
+sampler new_sampler(const selection *input, const sample_set *samples) {
+    return (sampler){samples, new_tally(input), new_tally(input)};
+}
+
+const tally *tally_sample(sampler *maker, const sample *s) {
+    tally_kernel(&maker->least, s->kernel);
+    for (size_t i = 0; i < s->slower_count; i++) {
+        tally_kernel(&maker->repeat, maker->samples->slower.at[s->first_slower + i]);
+        keep_least(&maker->least, &maker->repeat);
+    }
+    return &maker->least;
+}
+
+void free_sampler(sampler *maker) {
+    free_tally(&maker->least);
+    free_tally(&maker->repeat);
+}

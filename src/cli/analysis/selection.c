@@ -1,0 +1,114 @@
+#include "selection.h"
+
+#include "../../profile/labels.h"
+#include "join.h"
+#include "spawners.h"
+
+/* ---- Timers ---- */
+
+typedef struct timer_name {
+    const char *id, *label;
+    const char *table;
+    size_t index;
+} timer_name;
+
+static int by_table(const void *left, const void *right) {
+    const timer_name *a = left, *b = right;
+    return ORDER((uintptr_t)a->table, (uintptr_t)b->table);
+}
+
+/* Labels need differ only within a table. */
+static void tell_labels_apart(timer_name *names, size_t count) {
+    tks_sort(names, count, sizeof *names, by_table);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && names[end].table == names[start].table)
+            end++;
+        if (!tks_tell_labels_apart(names + start, end - start, sizeof *names))
+            out_of_memory();
+    }
+}
+
+static shown_timer *show_timers(const logbook *book, const filters *wanted) {
+    size_t count = book->timers.count;
+    timer_name *names = allocate(count, sizeof *names);
+    for (size_t i = 0; i < count; i++) {
+        const timer *t = &book->timers.at[i];
+        names[i] = (timer_name){t->id, t->label, t->table, i};
+    }
+    tell_labels_apart(names, count);
+
+    shown_timer *shown = allocate(count, sizeof *shown);
+    for (const timer_name *name = names; name < names + count; name++) {
+        bool chosen = wants_timer(wanted, &book->timers.at[name->index]);
+        shown[name->index] = (shown_timer){name->id, name->label, name->table, chosen};
+    }
+    free(names);
+    return shown;
+}
+
+/* ---- Sections ---- */
+
+bool is_apart(const selection *input, const kernel *k) {
+    return k->apart && !input->only_spawners;
+}
+
+static int by_section_then_log(const void *left, const void *right) {
+    const kernel *a = *(const kernel *const *)left, *b = *(const kernel *const *)right;
+    if (a->apart != b->apart)
+        return ORDER(a->apart, b->apart);
+    if (a->table != b->table)
+        return strcmp(a->table, b->table);
+    return ORDER(a->first, b->first);
+}
+
+static bool share_a_section(const kernel *a, const kernel *b) {
+    return a->table == b->table && a->apart == b->apart;
+}
+
+static void make_sections(selection *input, kernel_list picked) {
+    SORT(picked, by_section_then_log);
+    input->only_spawners = picked.count && picked.at[0]->apart;
+    for (size_t i = 0; i < picked.count; i++) {
+        const kernel *k = picked.at[i];
+        bool apart = is_apart(input, k);
+        if (i == 0 || !share_a_section(k, picked.at[i - 1])) {
+            PUSH(input->sections, (section){.table = k->table, .apart = apart});
+            input->main_sections += !apart;
+        }
+        PUSH(input->sections.at[input->sections.count - 1].kernels, k);
+        input->named_apart += apart && k->name;
+        input->several_tables |= k->table != picked.at[0]->table;
+    }
+}
+
+selection select_from(const logbook *book, const selection_rules *rules) {
+    selection input = {.book = book,
+                       .all = join_records(book, rules->size_name),
+                       .timers = show_timers(book, &rules->wanted),
+                       .rolled_up = rules->wanted.roll_up,
+                       .filters_timers = rules->wanted.timers.count > 0,
+                       .by_size = rules->size_name != NULL};
+    if (!rules->with_spawners)
+        set_spawners_apart(book, &input.all);
+    kernel_list picked = pick_kernels(&input.all, &rules->wanted);
+    make_sections(&input, picked);
+    free(picked.at);
+    return input;
+}
+
+size_t named_size_counter(const selection *input) {
+    if (!input->by_size)
+        return NONE;
+    for (size_t i = 0; i < input->all.kernels.count; i++)
+        if (input->all.kernels.at[i].size_counter != NONE)
+            return input->all.kernels.at[i].size_counter;
+    return NONE;
+}
+
+void free_selection(selection *input) {
+    for (size_t i = 0; i < input->sections.count; i++)
+        free(input->sections.at[i].kernels.at);
+    free(input->sections.at);
+    free(input->timers);
+    free_kernel_set(&input->all);
+}

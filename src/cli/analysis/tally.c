@@ -1,0 +1,152 @@
+#include "tally.h"
+
+#include "../../profile/marks.h"
+#include "../log/figures.h"
+
+static ledger new_ledger(size_t count) {
+    return (ledger){.of = allocate(count, sizeof(tally_entry))};
+}
+
+static void free_ledger(ledger *l) {
+    free(l->of);
+    free(l->present.at);
+}
+
+tally new_tally(const selection *input) {
+    return (tally){.input = input, .timers = new_ledger(input->book->timers.count)};
+}
+
+tally new_full_tally(const selection *input) {
+    tally sum = new_tally(input);
+    sum.paths = new_ledger(input->book->paths.count);
+    sum.counters = new_ledger(input->book->counters.count);
+    sum.is_full = true;
+    return sum;
+}
+
+void free_tally(tally *sum) {
+    free_ledger(&sum->timers);
+    free_ledger(&sum->paths);
+    free_ledger(&sum->counters);
+}
+
+/* ---- Adding ---- */
+
+static inline tally_entry *open_entry(ledger *l, size_t index) {
+    tally_entry *entry = &l->of[index];
+    if (!entry->present) {
+        entry->present = true;
+        entry->place = l->present.count;
+        PUSH(l->present, index);
+    }
+    return entry;
+}
+
+static void count_self_time(tally *sum, size_t timer_index, uint64_t ns) {
+    sum->self_ns = plus(sum->self_ns, ns);
+    if (sum->input->timers[timer_index].chosen)
+        sum->chosen_self_ns = plus(sum->chosen_self_ns, ns);
+}
+
+static void add_timers(tally *sum, const record *r) {
+    uint64_t scopes = 0;
+    for (figure_walk each = figures_of(sum->input->book, r, OF_TIMERS); next_figures(&each);) {
+        tally_entry *entry = open_entry(&sum->timers, each.index);
+        entry->calls = plus(entry->calls, each.calls);
+        entry->total_ns = plus(entry->total_ns, each.total_ns);
+        entry->self_ns = plus(entry->self_ns, each.self_ns);
+        scopes = plus(scopes, each.calls);
+        count_self_time(sum, each.index, each.self_ns);
+        sum->has_tree |= r->has_tree;
+    }
+    sum->lacks_tree |= !r->has_tree;
+    sum->scopes = plus(sum->scopes, scopes);
+    sum->overhead_ps += (double)scopes * (double)r->scope_ps;
+}
+
+static void add_paths(tally *sum, const record *r) {
+    for (figure_walk each = figures_of(sum->input->book, r, OF_PATHS); next_figures(&each);) {
+        tally_entry *entry = open_entry(&sum->paths, each.index);
+        entry->calls = plus(entry->calls, each.calls);
+        entry->self_ns = plus(entry->self_ns, each.self_ns);
+        entry->marks |= each.marks;
+    }
+}
+
+static void add_counters(tally *sum, const record *r) {
+    for (figure_walk each = figures_of(sum->input->book, r, OF_COUNTERS); next_figures(&each);) {
+        tally_entry *entry = open_entry(&sum->counters, each.index);
+        entry->value = signed_plus(entry->value, each.value);
+    }
+}
+
+void add_kernel(tally *sum, const kernel *k) {
+    for (size_t i = k->first; i != NONE; i = sum->input->all.next_record[i]) {
+        const record *r = &sum->input->book->records.at[i];
+        sum->records++;
+        sum->wall_ns = plus(sum->wall_ns, r->wall_ns);
+        add_timers(sum, r);
+        if (sum->is_full) {
+            add_paths(sum, r);
+            add_counters(sum, r);
+        }
+    }
+}
+
+static ledger cleared(ledger l) {
+    for (size_t i = 0; i < l.present.count; i++)
+        l.of[l.present.at[i]] = (tally_entry){0};
+    l.present.count = 0;
+    return l;
+}
+
+void clear_tally(tally *sum) {
+    *sum = (tally){.input = sum->input,
+                   .timers = cleared(sum->timers),
+                   .paths = cleared(sum->paths),
+                   .counters = cleared(sum->counters),
+                   .is_full = sum->is_full};
+}
+
+void tally_kernel(tally *sum, const kernel *k) {
+    clear_tally(sum);
+    add_kernel(sum, k);
+}
+
+void keep_least(tally *sum, const tally *other) {
+    uint64_t rest = unaccounted_ns(sum);
+    if (unaccounted_ns(other) < rest)
+        rest = unaccounted_ns(other);
+    sum->self_ns = 0;
+    sum->chosen_self_ns = 0;
+    for (size_t i = 0; i < sum->timers.present.count; i++) {
+        size_t index = sum->timers.present.at[i];
+        tally_entry *ours = &sum->timers.of[index];
+        const tally_entry *theirs = &other->timers.of[index];
+        if (theirs->present && theirs->self_ns < ours->self_ns) {
+            *ours = *theirs;
+            ours->place = i;
+        }
+        count_self_time(sum, index, ours->self_ns);
+    }
+    sum->wall_ns = plus(sum->self_ns, rest);
+}
+
+/* ---- Reading ---- */
+
+uint64_t unaccounted_ns(const tally *sum) {
+    return sum->wall_ns > sum->self_ns ? sum->wall_ns - sum->self_ns : 0;
+}
+
+uint64_t chosen_ns(const tally *sum) {
+    return sum->input->filters_timers ? sum->chosen_self_ns : sum->wall_ns;
+}
+
+uint64_t scope_ps(const tally *sum) {
+    return sum->scopes ? rounded(sum->overhead_ps / (double)sum->scopes) : 0;
+}
+
+bool is_too_short(const tally *sum, size_t timer_index) {
+    const tally_entry *entry = &sum->timers.of[timer_index];
+    return tks_is_too_short(entry->total_ns, entry->calls, scope_ps(sum));
+}

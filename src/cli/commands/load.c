@@ -1,0 +1,120 @@
+#include "load.h"
+
+#include "../log/reader.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+/* ---- Options that name nothing in the logs ---- */
+
+/* Ends with the first few of the names that would have done. */
+static _Noreturn void die_offering(const char *thing, const char *wanted, const dictionary *names) {
+    enum { MOST_OFFERED = 12 };
+    tks_text list = {0};
+    for (size_t i = 0; i < at_most(names->keys.count, MOST_OFFERED); i++) {
+        if (i > 0)
+            tks_put(&list, ", ");
+        tks_put(&list, names->keys.at[i].bytes);
+    }
+    if (names->keys.count > MOST_OFFERED)
+        tks_put(&list, ", ...");
+    if (!names->keys.count)
+        tks_put(&list, "none");
+    die("no %s matches '%s'; the log has %s", thing, wanted, string_of(&list));
+}
+
+static void check_size(const selection *input, const char *size_name) {
+    if (named_size_counter(input) != NONE)
+        return;
+    const logbook *book = input->book;
+    dictionary names = {0};
+    for (size_t i = 0; i < book->counters.count; i++)
+        if (!book->counters.at[i].is_fault)
+            intern(&names, book->counters.at[i].id);
+    die_offering("counter", size_name, &names);
+}
+
+static void check_timers(const selection *input, const filters *wanted) {
+    size_t count = input->book->timers.count;
+    for (size_t i = 0; i < count; i++)
+        if (input->timers[i].chosen)
+            return;
+    dictionary names = {0};
+    for (size_t i = 0; i < count; i++)
+        intern(&names, input->timers[i].id);
+    die_offering("timer", wanted->timers.at[0], &names);
+}
+
+static _Noreturn void explain_no_kernels(const selection *input, const filters *wanted) {
+    dictionary tables = {0}, kernels = {0};
+    bool any_table = false;
+    for (size_t i = 0; i < input->all.kernels.count; i++) {
+        const kernel *k = &input->all.kernels.at[i];
+        any_table |= wants_table(wanted, k->table);
+        intern(&tables, k->table);
+        if (k->name)
+            intern(&kernels, k->name);
+    }
+    if (wanted->tables.count && !any_table)
+        die_offering("table", wanted->tables.at[0], &tables);
+    if (wanted->kernels.count && !wanted->skipped_kernels.count)
+        die_offering("kernel", wanted->kernels.at[0], &kernels);
+    die("the filters leave no kernel");
+}
+
+static void check_selection(const selection *input, const selection_rules *rules) {
+    if (rules->size_name)
+        check_size(input, rules->size_name);
+    if (rules->wanted.timers.count)
+        check_timers(input, &rules->wanted);
+    if (!input->sections.count)
+        explain_no_kernels(input, &rules->wanted);
+}
+
+/* ---- Files ---- */
+
+/* Where this exits, the reader has said why. */
+static void read_side(logbook *book, char *const *paths, size_t count, int side) {
+    size_t before = book->records.count;
+    for (size_t i = 0; i < count; i++)
+        if (!read_log(book, paths[i], side))
+            exit(EXIT_ERROR);
+    if (count && book->records.count == before)
+        exit(EXIT_ERROR);
+}
+
+static void refuse_to_overwrite(const char *output, log_files logs) {
+    struct stat target, log;
+    if (stat(output, &target) != 0)
+        return;
+    for (size_t i = 0; i < logs.count; i++)
+        if (!stat(logs.paths[i], &log) && log.st_dev == target.st_dev &&
+            log.st_ino == target.st_ino)
+            die("%s is a log to read, so it cannot also be the output", output);
+}
+
+/* A failure leaves stdout closed, so die(), which flushes it, cannot be used. */
+static void redirect_output(const char *output) {
+    if (freopen(output, "w", stdout))
+        return;
+    fprintf(stderr, "tickslot: cannot write %s: %s\n", output, strerror(errno));
+    exit(EXIT_ERROR);
+}
+
+int load_and_answer(const options *given, log_files logs, answer *give_answer) {
+    bool to_file = given->output && strcmp(given->output, "-") != 0;
+    if (to_file)
+        refuse_to_overwrite(given->output, logs);
+    logbook book = {0};
+    read_side(&book, logs.paths, logs.old_count, OLD);
+    read_side(&book, logs.paths + logs.old_count, logs.count - logs.old_count, NEW);
+    selection input = select_from(&book, &given->selection);
+    check_selection(&input, &given->selection);
+    /* Only now, so that a mistake leaves an earlier file as it was. */
+    if (to_file)
+        redirect_output(given->output);
+    int status = give_answer(&input, given);
+    free_selection(&input);
+    free_logbook(&book);
+    return status;
+}

@@ -1,0 +1,221 @@
+/* tickslot: answers questions about the logs that the library writes. This file lists the commands,
+ * and checks their operands. load.h tells how logs then become an answer. */
+#include "../../base/public.h"
+
+#include "ab.h"
+#include "load.h"
+#include "record.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <unistd.h>
+
+/* The operands from `first` on are the logs. */
+static log_files logs_from(const options *given, size_t first) {
+    size_t count = given->operand_count - first;
+    return (log_files){given->operands + first, count, .old_count = count};
+}
+
+static int run_report(options *given) {
+    return load_and_answer(given, logs_from(given, 0), answer_report);
+}
+
+static int run_show(options *given) {
+    PUSH(given->selection.wanted.kernels, given->operands[0]);
+    return load_and_answer(given, logs_from(given, 1), answer_show);
+}
+
+static int run_outliers(options *given) {
+    return load_and_answer(given, logs_from(given, 0), answer_outliers);
+}
+
+static int run_scaling(options *given) {
+    if (!given->selection.size_name)
+        die("scaling needs --by COUNTER, a counter that is a kernel's size; 'tickslot report' "
+            "lists them");
+    return load_and_answer(given, logs_from(given, 0), answer_scaling);
+}
+
+/* Takes the word "vs" out from between the sides. */
+static log_files split_sides(char **paths, size_t count) {
+    if (count == SIDES)
+        return (log_files){paths, count, .old_count = 1};
+    size_t vs = 1;
+    while (vs < count && strcmp(paths[vs], "vs") != 0)
+        vs++;
+    if (vs + 1 >= count)
+        die("diff takes two logs, or several with 'vs' between the sides: old*.log vs new*.log");
+    size_t new_count = count - vs - 1;
+    memmove(paths + vs, paths + vs + 1, new_count * sizeof *paths);
+    return (log_files){paths, vs + new_count, .old_count = vs};
+}
+
+static int run_diff(options *given) {
+    log_files logs = split_sides(given->operands, given->operand_count);
+    if (!strcmp(logs.paths[0], "-") && !strcmp(logs.paths[logs.old_count], "-"))
+        die("only one side can come from standard input");
+    return load_and_answer(given, logs, answer_diff);
+}
+
+static int run_html(options *given) {
+    if (!given->output && isatty(STDOUT_FILENO))
+        die("html needs -o FILE, as in: tickslot html -o report.html build.log");
+    return load_and_answer(given, logs_from(given, 0), answer_html);
+}
+
+static int run_export(options *given) {
+    const char *format = given->operands[0];
+    if (!strcmp(format, "csv"))
+        return load_and_answer(given, logs_from(given, 1), answer_csv);
+    if (!strcmp(format, "folded"))
+        return load_and_answer(given, logs_from(given, 1), answer_folded);
+    die("export writes csv or folded, not '%s'", format);
+}
+
+/* The options of every command. */
+#define FILTERS "by skip timer table roll-up with-spawners "
+
+static const command commands[] = {
+    {.name = "report",
+     .operands = "LOG...",
+     .least_operands = 1,
+     .option_names = FILTERS "kernel flat top json",
+     .run = run_report,
+     .summary = "Where does the time go?",
+     .details =
+         "Adds up the logs into a call tree, with counters, faults and the slowest kernels.\n"
+         "--flat lists each timer once, with its median, 95th percentile and worst kernel.",
+     .example = "tickslot report --flat --kernel 'blur*' build.log"},
+    {.name = "show",
+     .operands = "KERNEL LOG...",
+     .least_operands = 2,
+     .option_names = FILTERS "flat top json",
+     .run = run_show,
+     .summary = "Where did one kernel's time go?",
+     .details = "Prints the kernel's own table. KERNEL is a name or a glob; if several kernels\n"
+                "match, the slowest come first.",
+     .example = "tickslot show shaders/blur.frag build.log"},
+    {.name = "outliers",
+     .operands = "LOG...",
+     .least_operands = 1,
+     .option_names = FILTERS "kernel top json",
+     .run = run_outliers,
+     .summary = "Which kernels are slow, and in which pass?",
+     .details = "Lists the slowest kernels. With --by, lists those that are slow for their size:\n"
+                "each pass is held against its own growth, and kernels rank by their excess time.\n"
+                "Place is a kernel's turn in its process; an early one may pay for one-off set-up.",
+     .example = "tickslot outliers --by INSTRUCTIONS build.log"},
+    {.name = "scaling",
+     .operands = "--by COUNTER LOG...",
+     .least_operands = 1,
+     .option_names = FILTERS "kernel json",
+     .run = run_scaling,
+     .summary = "Which pass is worse than linear?",
+     .details = "Fits each timer's self time to a power of the kernel's size, steepest first.\n"
+                "The largest kernels are fitted too, and decide where they are surely steeper.",
+     .example = "tickslot scaling --by INSTRUCTIONS build.log"},
+    {.name = "diff",
+     .operands = "OLD NEW",
+     .least_operands = 2,
+     .option_names = FILTERS "kernel threshold top json",
+     .run = run_diff,
+     .summary = "What did my change do?",
+     .details = "Compares each timer and kernel, on the kernels that both sides have. Each side\n"
+                "needs several runs, which 'record -n' and 'ab' make. For several logs a side,\n"
+                "write OLD... vs NEW...\n"
+                "Exits with 1 on a regression, 0 on none, and 3 if it cannot judge.",
+     .example = "tickslot diff --threshold 10 old.log new.log"},
+    {.name = "record",
+     .operands = "-- COMMAND...",
+     .least_operands = 1,
+     .option_names = FILTERS "kernel output append runs flat top",
+     .runs_its_operands = true,
+     .run = run_record,
+     .summary = "Run a compiler or a build with the log on, then report.",
+     .details =
+         "Runs the command once, or --runs times, and replaces the log: tickslot.log, unless\n"
+         "-o names another. Stops at a run that fails, and exits with the command's status.",
+     .example = "tickslot record -o build.log -- make -j8"},
+    {.name = "ab",
+     .operands = "'OLD COMMAND' 'NEW COMMAND'",
+     .least_operands = 2,
+     .option_names = FILTERS "kernel keep runs threshold top json",
+     .run = run_ab,
+     .summary = "Run two commands by turns, then diff.",
+     .details =
+         "Runs each through the shell 10 times, or --runs times. Their output is shown only\n"
+         "if one fails. Exits as diff does.",
+     .example = "tickslot ab -n 10 'old/cc -c big.c' 'new/cc -c big.c'"},
+    {.name = "html",
+     .operands = "-o FILE LOG...",
+     .least_operands = 1,
+     .option_names = FILTERS "kernel output",
+     .run = run_html,
+     .summary = "Write one page to explore in a browser.",
+     .details = "The page has a flame graph, timers and kernels to sort, each kernel's own table,\n"
+                "and time against size. It needs no other file, and no network.",
+     .example = "tickslot html -o report.html build.log"},
+    {.name = "export",
+     .operands = "csv|folded LOG...",
+     .least_operands = 2,
+     .option_names = FILTERS "kernel output",
+     .run = run_export,
+     .summary = "Write for spreadsheets or flame graph tools.",
+     .details =
+         "csv has a row for each timer of each kernel. folded has a line for each call path,\n"
+         "with its self time in nanoseconds.",
+     .example = "tickslot export folded build.log | flamegraph.pl >flame.svg"},
+};
+
+static void print_usage(FILE *to) {
+    fputs("usage: tickslot COMMAND [OPTION]... ARGUMENT...\n"
+          "Tells where a compiler's time goes, from the log that TICKSLOT_LOG=file makes it "
+          "write.\n\n",
+          to);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(to, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nA LOG of - is standard input. 'tickslot COMMAND --help' tells more. To begin:\n"
+          "  tickslot record -- ./compiler input\n",
+          to);
+}
+
+static const command *find_command(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (!strcmp(commands[i].name, name))
+            return &commands[i];
+    if (!access(name, R_OK))
+        die("a command comes first, as in: tickslot report %s", name);
+    die("there is no command '%s'; see 'tickslot --help'", name);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (!argc) {
+        print_usage(stderr);
+        return EXIT_ERROR;
+    }
+    if (!strcmp(argv[0], "--version")) {
+        puts("tickslot " TKS_VERSION);
+        return 0;
+    }
+    if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help")) {
+        if (argc > 1)
+            print_help(find_command(argv[1]));
+        print_usage(stdout);
+        return 0;
+    }
+    const command *which = find_command(argv[0]);
+    options given = read_options(which, argc, argv);
+    int status = which->run(&given);
+    free_options(&given);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    /* Logs are UTF-8 whatever the user's locale; this gives names their width on the screen. */
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "");
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) || ferror(stdout))
+        die("cannot write the output: %s", strerror(errno));
+    return status;
+}

@@ -1,0 +1,83 @@
+#include "json_parts.h"
+
+#include "wording.h"
+
+void write_table_name(json_writer *out, const char *table) {
+    write_string(out, "table", *table ? table : NULL);
+}
+
+void write_timer_name(json_writer *out, const selection *input, size_t timer_index) {
+    write_string(out, "timer", timer_index == NONE ? NULL : input->timers[timer_index].id);
+    write_string(out, "label", timer_label(input, timer_index));
+}
+
+void write_kernel_name(json_writer *out, const selection *input, const kernel *k) {
+    write_string(out, "kernel", k->name);
+    write_string(out, "outer", k->outer);
+    write_table_name(out, k->table);
+    write_uint(out, "pid", process_of(input, k)->pid);
+    write_uint(out, "place", k->place);
+    write_bool(out, "unfinished", k->unfinished);
+}
+
+void write_timer_figures(json_writer *out, const timer_row *row) {
+    write_uint(out, "calls", row->calls);
+    write_uint(out, "total_ns", row->total_ns);
+    write_uint(out, "self_ns", row->self_ns);
+}
+
+static void write_count_rows(json_writer *out, const char *key, const selection *input,
+                             const count_rows *rows) {
+    begin_object(out, key);
+    for (size_t i = 0; i < rows->count; i++)
+        write_int(out, input->book->counters.at[rows->at[i].counter].id, rows->at[i].value);
+    end_object(out);
+}
+
+void write_counts(json_writer *out, const selection *input, const profile *p) {
+    write_count_rows(out, "counters", input, &p->counters);
+    write_count_rows(out, "faults", input, &p->faults);
+}
+
+void write_coverage(json_writer *out, const size_coverage *c) {
+    write_uint(out, "kernels", c->kernels);
+    write_uint(out, "wall_ns", c->wall_ns);
+    write_uint(out, "no_size_ns", c->sizeless_ns);
+}
+
+void write_summary(json_writer *out, const selection *input, const summary *s) {
+    write_table_name(out, s->of->table);
+    write_uint(out, "kernels", s->named);
+    write_uint(out, "unfinished", s->unfinished);
+    write_uint(out, "records", s->sum.records);
+    write_uint(out, "processes", s->processes);
+    write_uint(out, "runs", s->runs);
+    write_uint(out, "wall_ns", s->sum.wall_ns);
+    write_uint(out, "unaccounted_ns", s->sum.unaccounted_ns);
+    write_uint(out, "unnamed_ns", s->unnamed_ns);
+    write_counts(out, input, &s->sum);
+}
+
+static void write_timer_summary(json_writer *out, const selection *input, const timer_summary *t) {
+    begin_object(out, NULL);
+    write_timer_name(out, input, t->sum.timer);
+    write_table_name(out, input->timers[t->sum.timer].table);
+    write_timer_figures(out, &t->sum);
+    write_bool(out, "too_short", t->sum.too_short);
+    write_uint(out, "kernels", t->kernels);
+    if (t->worst) {
+        write_uint(out, "median_ns", t->median_ns);
+        write_uint(out, "p95_ns", t->p95_ns);
+        write_uint(out, "worst_ns", t->worst_ns);
+        write_string(out, "kernel", t->worst->name);
+    }
+    end_object(out);
+}
+
+void write_timer_summaries(json_writer *out, const char *key, const selection *input,
+                           const timer_summaries *timers) {
+    begin_array(out, key);
+    for (size_t i = 0; i < timers->count; i++)
+        write_timer_summary(out, input, &timers->at[i]);
+    end_array(out);
+}

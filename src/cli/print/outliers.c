@@ -1,0 +1,154 @@
+#include "outliers.h"
+
+#include "../analysis/growth.h"
+#include "json_parts.h"
+#include "wording.h"
+
+enum { USUAL_ROWS = 10 };
+
+/* ---- Text ---- */
+
+static void add_ratio(grid *g, uint64_t ns, uint64_t usual_ns) {
+    if (!usual_ns) {
+        add_cell(g, PLAIN, "rare");
+        return;
+    }
+    double ratio = (double)ns / (double)usual_ns;
+    int decimals = ratio < 100 ? 1 : 0;
+    add_cell(g, PLAIN, "%.*fx", decimals, ratio);
+}
+
+static void add_place(grid *g, const kernel *k) {
+    if (k->place == 1)
+        add_cell(g, PLAIN, "first");
+    else
+        add_phrase(g, grouped(k->place));
+}
+
+static const char time_headings[] = "Time|x median|Place|Pass time|Pass %|<Pass|<Kernel";
+
+static void add_time_figures(grid *g, const outlier *o) {
+    add_cell(g, BOLD, "%s", duration(o->ns).text);
+    add_ratio(g, o->ns, o->usual_ns);
+    add_place(g, o->kernel);
+    add_phrase(g, duration(o->pass.self_ns));
+    add_phrase(g, percent(o->pass.self_ns, o->ns));
+}
+
+static const char size_headings[] = "Excess|Time|Size|Place|Pass time|x usual|<Pass|<Kernel";
+
+static void add_size_figures(grid *g, const outlier *o) {
+    add_cell(g, BOLD, "%s", duration(o->score).text);
+    add_phrase(g, duration(o->ns));
+    add_phrase(g, grouped((uint64_t)o->kernel->size));
+    add_place(g, o->kernel);
+    add_phrase(g, duration(o->pass.self_ns));
+    add_ratio(g, o->pass.self_ns, o->pass_usual_ns);
+}
+
+static void print_rows(const selection *input, const outliers *result, const outlier_table *table,
+                       const layout *how) {
+    size_t limit = row_limit(how, USUAL_ROWS);
+    size_t shown = 0;
+    bool any_first = false, any_too_short = false;
+    grid g = new_grid(result->by_size ? size_headings : time_headings);
+    for (size_t i = 0; i < result->rows.count && shown < limit; i++) {
+        const outlier *o = &result->rows.at[i];
+        if (o->kernel->table != table->of->table)
+            continue;
+        if (result->by_size)
+            add_size_figures(&g, o);
+        else
+            add_time_figures(&g, o);
+        add_timer_cell(&g, input, &o->pass);
+        add_kernel_cell(&g, o->kernel);
+        shown++;
+        any_first |= o->kernel->place == 1;
+        any_too_short |= o->pass.too_short;
+    }
+    print_grid(&g);
+    if (shown < table->found)
+        say(FAINT, "And %s more; see --top.", grouped(table->found - shown).text);
+    if (any_too_short)
+        explain_too_short();
+    if (any_first)
+        say(FAINT, "The first kernel of a process may pay for one-off set-up: try another order.");
+}
+
+static void print_time_heading(const outlier_table *table) {
+    if (table->found)
+        say(BOLD, "The slowest of %s; the median took %s", counted(table->found, "kernel").text,
+            duration(table->median_ns).text);
+    else
+        say(PLAIN, "No kernel has a name. TIME_KERNEL or dumpAllTimers gives one.");
+}
+
+static void print_size_heading(const outlier_table *table) {
+    const size_coverage *c = &table->coverage;
+    phrase found = table->found ? grouped(table->found) : (phrase){"none"};
+    if (c->counter)
+        say(BOLD, "Slow for their size (%s): %s of %s", c->counter, found.text,
+            counted(c->kernels, "kernel").text);
+}
+
+static void print_size_notes(const size_coverage *c) {
+    if (c->counter && c->kernels < FIT_KERNELS)
+        say(PLAIN, "With fewer than %d kernels, what is usual is only a guess.", FIT_KERNELS);
+    explain_coverage(c);
+}
+
+void print_outliers(const selection *input, const outliers *result, const layout *how) {
+    for (size_t i = 0; i < result->tables.count; i++) {
+        const outlier_table *table = &result->tables.at[i];
+        introduce_section(input, table->of);
+        if (result->by_size)
+            print_size_heading(table);
+        else
+            print_time_heading(table);
+        if (table->found)
+            print_rows(input, result, table, how);
+        if (result->by_size)
+            print_size_notes(&table->coverage);
+    }
+    mention_spawners(input);
+}
+
+/* ---- JSON ---- */
+
+static void write_row(json_writer *out, const selection *input, const outliers *result,
+                      const outlier *o) {
+    begin_object(out, NULL);
+    write_kernel_name(out, input, o->kernel);
+    write_uint(out, "total_ns", o->ns);
+    write_uint(out, "usual_ns", o->usual_ns);
+    if (result->by_size) {
+        write_int(out, "size", o->kernel->size);
+        write_uint(out, "excess_ns", o->score);
+        write_uint(out, "usual_self_ns", o->pass_usual_ns);
+    }
+    write_timer_name(out, input, o->pass.timer);
+    write_uint(out, "calls", o->pass.calls);
+    write_uint(out, "self_ns", o->pass.self_ns);
+    write_bool(out, "too_short", o->pass.too_short);
+    end_object(out);
+}
+
+void write_outliers(const selection *input, const outliers *result, const layout *how) {
+    json_writer out = {.to = stdout};
+    begin_object(&out, NULL);
+    begin_array(&out, "tables");
+    for (size_t i = 0; i < result->tables.count; i++) {
+        begin_object(&out, NULL);
+        write_table_name(&out, result->tables.at[i].of->table);
+        if (result->by_size)
+            write_coverage(&out, &result->tables.at[i].coverage);
+        end_object(&out);
+    }
+    end_array(&out);
+    begin_array(&out, "rows");
+    size_t count = at_most(result->rows.count, row_limit(how, ALL_ROWS));
+    for (size_t i = 0; i < count; i++)
+        write_row(&out, input, result, &result->rows.at[i]);
+    end_array(&out);
+    end_object(&out);
+}

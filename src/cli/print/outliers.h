@@ -1,0 +1,12 @@
+/* Prints outliers. For people, each table has a grid of its own, whose columns depend on whether
+ * kernels were held against their size. JSON ranks the kernels of all tables together. */
+#ifndef CLI_PRINT_OUTLIERS_H
+#define CLI_PRINT_OUTLIERS_H
+
+#include "../analysis/outliers.h"
+#include "layout.h"
+
+void print_outliers(const selection *input, const outliers *result, const layout *how);
+void write_outliers(const selection *input, const outliers *result, const layout *how);
+
+#endif

@@ -1,0 +1,102 @@
+#include "show.h"
+
+#include "json_parts.h"
+#include "library_table.h"
+#include "wording.h"
+
+#include <inttypes.h>
+
+enum { USUAL_KERNELS = 5 };
+
+/* ---- Text ---- */
+
+static void print_origin(const selection *input, const kernel *k) {
+    const process *p = process_of(input, k);
+    tks_text line = {0};
+    put_part(&line, "Kernel %" PRIu64 " of process %" PRIu64, k->place, p->pid);
+    if (p->program)
+        put_part(&line, ", program %s", p->program);
+    if (p->host)
+        put_part(&line, ", host %s", p->host);
+    if (p->run)
+        put_part(&line, ", run %s", p->run);
+    if (k->outer)
+        put_part(&line, ", inside %s", k->outer);
+    say_lines(FAINT, &line);
+}
+
+static void print_notes(const selection *input, const kernel *k) {
+    if (input->filters_timers)
+        say(FAINT, "Only the chosen timers; the whole kernel took %s.", duration(k->wall_ns).text);
+    print_origin(input, k);
+    if (k->stretches > 1)
+        say(FAINT, "Joined from %s.", counted(k->stretches, "record").text);
+    if (k->inner && input->rolled_up)
+        say(FAINT, "With the %s inside it.", counted(k->inner, "kernel").text);
+    else if (k->inner)
+        say(FAINT, "Without the %s inside it; see --roll-up.", counted(k->inner, "kernel").text);
+    if (k->apart)
+        say(FAINT, "Its process spawned others, so it may hold a child's time.");
+}
+
+void print_kernels(const selection *input, const kernel_list *found, const layout *how) {
+    size_t count = at_most(found->count, row_limit(how, USUAL_KERNELS));
+    profiler maker = new_profiler(input);
+    for (size_t i = 0; i < count; i++) {
+        const kernel *k = found->at[i];
+        if (i > 0)
+            putchar('\n');
+        print_kernel_table(input, k, profile_kernel(&maker, k), how);
+        print_notes(input, k);
+    }
+    free_profiler(&maker);
+    if (count < found->count) {
+        putchar('\n');
+        say(PLAIN, "These are the slowest %zu of %s; --top shows more.", count,
+            counted(found->count, "matching kernel").text);
+    }
+}
+
+/* ---- JSON ---- */
+
+static void write_kernel(json_writer *out, const selection *input, const kernel *k,
+                         const profile *p) {
+    begin_object(out, NULL);
+    write_kernel_name(out, input, k);
+    write_uint(out, "records", p->records);
+    write_uint(out, "wall_ns", p->wall_ns);
+    write_uint(out, "unaccounted_ns", p->unaccounted_ns);
+    write_counts(out, input, p);
+    end_object(out);
+}
+
+static void write_rows(json_writer *out, const selection *input, const kernel *k,
+                       const profile *p) {
+    timer_rows ranked = rank_timers(p);
+    for (size_t i = 0; i < ranked.count; i++) {
+        begin_object(out, NULL);
+        write_timer_name(out, input, ranked.at[i].timer);
+        write_kernel_name(out, input, k);
+        write_timer_figures(out, &ranked.at[i]);
+        write_bool(out, "too_short", ranked.at[i].too_short);
+        end_object(out);
+    }
+    free(ranked.at);
+}
+
+void write_kernels(const selection *input, const kernel_list *found, const layout *how) {
+    size_t count = at_most(found->count, row_limit(how, ALL_ROWS));
+    profiler maker = new_profiler(input);
+    json_writer out = {.to = stdout};
+    begin_object(&out, NULL);
+    begin_array(&out, "kernels");
+    for (size_t i = 0; i < count; i++)
+        write_kernel(&out, input, found->at[i], profile_kernel(&maker, found->at[i]));
+    end_array(&out);
+    begin_array(&out, "rows");
+    for (size_t i = 0; i < count; i++)
+        write_rows(&out, input, found->at[i], profile_kernel(&maker, found->at[i]));
+    end_array(&out);
+    end_object(&out);
+    free_profiler(&maker);
+}

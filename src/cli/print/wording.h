@@ -1,0 +1,29 @@
+/* The words that the commands share when they print for people: how a timer, a kernel or a section
+ * is named, and the notes that follow several kinds of table. json_parts.h is its twin for JSON. */
+#ifndef CLI_PRINT_WORDING_H
+#define CLI_PRINT_WORDING_H
+
+#include "../analysis/profile.h"
+#include "../analysis/sizes.h"
+#include "terminal.h"
+
+#define UNACCOUNTED "(unaccounted)"
+#define UNNAMED "(unnamed)"
+#define TOO_SHORT_MARK " ~"
+
+/* Timer NONE is UNACCOUNTED. */
+const char *timer_label(const selection *input, size_t timer_index);
+/* "Parse ~" */
+void add_timer_cell(grid *g, const selection *input, const timer_row *row);
+/* "main in a.c (unfinished)" */
+void add_kernel_cell(grid *g, const kernel *k);
+
+/* Prints what tells the section from the others, if anything does. */
+void introduce_section(const selection *input, const section *s);
+/* For commands that rank kernels: says what was left out as the spawners'. */
+void mention_spawners(const selection *input);
+/* Says how much time had no size, and what was made of repeats. */
+void explain_coverage(const size_coverage *c);
+void explain_too_short(void);
+
+#endif
