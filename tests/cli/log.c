@@ -112,11 +112,11 @@ START_TEST(figures_come_back_as_they_were_written) {
     read_record(
         "'timers':[{'id':'A','label':'Aa','calls':127,'self_ns':128,'total_ns':16384},"
         "{'self_ns':9223372036854775807,'calls':null,'label':'','id':'B'}],"
-        "'tree':[[-1,1,2,3,4],[0,0,5,6,1,'later']],"
+        "'tree':[[-1,1,1e30,3,4],[0,0,5,6,1,'later']],"
         "'faults':{'N':2},'counters':{'N':-9223372036854775808},'counter_labels':{'N':'n'}");
     expect_figures(OF_COUNTERS, "0:-9223372036854775808,0,0,0,0 1:2,0,0,0,0 ");
     expect_figures(OF_TIMERS, "0:0,127,128,16384,0 1:0,0,9223372036854775807,0,0 ");
-    expect_figures(OF_PATHS, "0:0,2,3,0,4 1:0,5,6,0,1 ");
+    expect_figures(OF_PATHS, "0:0,9223372036854775807,3,0,4 1:0,5,6,0,1 ");
     ck_assert(book.records.at->has_tree);
     ck_assert(book.paths.at[0].parent == NONE && book.paths.at[0].timer == 1);
     ck_assert(book.paths.at[1].parent == 0 && book.paths.at[1].timer == 0);

@@ -15,6 +15,12 @@ static inline void store(logbook *book, uint32_t *size, const uint64_t *figures,
     *size += (uint32_t)(at - start); /* the limit on a line keeps this from wrapping */
 }
 
+static void store_times(logbook *book, uint32_t *size, size_t index, uint64_t calls,
+                        uint64_t self_ns, uint64_t fourth) {
+    const uint64_t figures[] = {index, 2 * calls + (fourth != 0), self_ns, fourth};
+    store(book, size, figures, fourth ? 4 : 3);
+}
+
 packed_figures start_figures(const logbook *book) {
     return (packed_figures){.start = book->packed.count};
 }
@@ -26,15 +32,13 @@ void store_counter(logbook *book, packed_figures *to, size_t index, int64_t valu
 
 void store_timer(logbook *book, packed_figures *to, size_t index, uint64_t calls, uint64_t self_ns,
                  uint64_t total_ns) {
-    /* If the total is the smaller, the excess wraps, and wraps back when it is read. */
-    const uint64_t figures[] = {index, calls, self_ns, total_ns - self_ns};
-    store(book, &to->sizes[OF_TIMERS], figures, COUNT_OF(figures));
+    /* If the total is the smaller, the difference wraps, and wraps back when it is read. */
+    store_times(book, &to->sizes[OF_TIMERS], index, calls, self_ns, total_ns - self_ns);
 }
 
 void store_path(logbook *book, packed_figures *to, size_t index, uint64_t calls, uint64_t self_ns,
                 unsigned marks) {
-    const uint64_t figures[] = {index, calls, self_ns, marks};
-    store(book, &to->sizes[OF_PATHS], figures, COUNT_OF(figures));
+    store_times(book, &to->sizes[OF_PATHS], index, calls, self_ns, marks);
 }
 
 void discard_figures(logbook *book, packed_figures *from, figure_kind first) {

@@ -7,7 +7,14 @@
  * come more than once: add them up. None of the unsigned figures is above INT64_MAX.
  *
  * Figures are most of a log, and most are small, so they are stored seven bits to a byte. The top
- * bit of a byte says that another follows. A total is stored as its excess over the self time. */
+ * bit of a byte says that another follows. The entries are:
+ *
+ *     a counter    index, value
+ *     a timer      index, calls, self_ns, and what total_ns has over self_ns
+ *     a path       index, calls, self_ns, and marks
+ *
+ * The fourth figure is mostly 0, and is then left out: `calls` is stored doubled, plus 1 if a
+ * fourth follows. */
 #ifndef CLI_LOG_FIGURES_H
 #define CLI_LOG_FIGURES_H
 
@@ -54,12 +61,14 @@ static inline bool next_figures(figure_walk *walk) {
         walk->value = (int64_t)unpack_figure(walk);
         return true;
     }
-    walk->calls = unpack_figure(walk);
+    uint64_t doubled_calls = unpack_figure(walk);
+    walk->calls = doubled_calls / 2;
     walk->self_ns = unpack_figure(walk);
+    uint64_t fourth = doubled_calls % 2 ? unpack_figure(walk) : 0;
     if (walk->kind == OF_TIMERS)
-        walk->total_ns = walk->self_ns + unpack_figure(walk);
+        walk->total_ns = walk->self_ns + fourth;
     else
-        walk->marks = (unsigned)unpack_figure(walk);
+        walk->marks = (unsigned)fourth;
     return true;
 }
 
