@@ -2,7 +2,7 @@
 
 CLI_TESTS := $(BUILD)/tests/cli
 CLI_PARTS := $(filter-out %/main.o,$(CLI_OBJECTS))
-CLI_CHECKS := depth statistics simulation
+CLI_CHECKS := kernels summary outliers growth compare depth statistics simulation
 CLI_SCRIPTS := commands real_compilers diff real_input launch
 CLI_FUZZ_RUNS ?= 20000
 
@@ -10,9 +10,14 @@ CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)
 TESTS += $(CLI_SCRIPTS:%=test-cli-%) test-cli-assertions
 CI_TESTS += test-cli-fuzz test-cli-page
 
-$(CLI_CHECKS:%=$(CLI_TESTS)/%): $(CLI_TESTS)/%: tests/cli/%.c $(CLI_PARTS)
+CLI_MADE_UP := $(CLI_TESTS)/made_up.o
+
+$(CLI_MADE_UP): tests/cli/analysis/made_up.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
-	$(COMPILE) $(CHECK_CFLAGS) $(LDFLAGS) $< $(CLI_PARTS) $(CLI_LIBS) $(CHECK_LIBS) -o $@
+	$(COMPILE) $(CHECK_CFLAGS) -c $< -o $@
+
+$(CLI_CHECKS:%=$(CLI_TESTS)/%): $(CLI_TESTS)/%: tests/cli/analysis/%.c $(CLI_MADE_UP) $(CLI_PARTS)
+	$(COMPILE) $(CHECK_CFLAGS) $(LDFLAGS) $< $(CLI_MADE_UP) $(CLI_PARTS) $(CLI_LIBS) $(CHECK_LIBS) -o $@
 
 $(CLI_TESTS)/subject: tests/cli/subject.c $(STATIC_LIB)
 	@mkdir -p $(@D)

@@ -14,6 +14,12 @@ report_has_a_row_a_timer_largest_self_time_first() {
     is '.tables[0].counters.SIZE' 110
 }
 
+report_gives_each_timers_spread() {
+    made_up 'for (n = 1; n <= 20; n++) { pass("A", n * 10); kernel("k" n, 1) }' >log
+    run report --json log
+    is '.rows[0] | .median_ns, .p95_ns, .worst_ns, .kernel' '105 190 200 k20'
+}
+
 report_is_a_tree_unless_flat() {
     play plain
     run report log
@@ -23,15 +29,6 @@ report_is_a_tree_unless_flat() {
     run report --flat log
     has out '1.100 ms +69.8 +1.100 ms +2 +550.0 us +1.000 ms +1.000 ms +Parse +large$'
     has out '^Size: 110$'
-}
-
-report_gives_exact_quantiles() {
-    made_up 'for (i = 0; i < 200; i++) { n = i * 37 % 200 + 1; pass("A", n * 10); kernel("k" n, 1) }' >log
-    run report --json log
-    is '.rows[0].median_ns' 1005
-    is '.rows[0].p95_ns' 1900
-    is '.rows[0].worst_ns' 2000
-    is '.rows[0].kernel' k200
 }
 
 filters_choose_kernels_and_timers() {
@@ -95,30 +92,6 @@ outliers_ranks_by_time_and_names_the_pass() {
     is '.rows[].kernel' 'small large'
     is '.rows[].timer' 'EMIT PARSE'
     is '.rows[].total_ns' '5150000 1427000'
-}
-
-outliers_by_size_holds_each_pass_to_its_own_growth() {
-    made_up 'for (i = 0; i < 200; i++) {
-        n = int(10 * 1.035 ^ i)
-        pass("LINEAR", jitter(1000 * n) * (i == 20 ? 100 : 1))
-        pass("SQUARE", jitter(200 * n + 2 * n * n) * (i == 150 ? 3 : 1))
-        kernel("k" i, 1, n)
-    }' >log
-    run outliers --json --by N log
-    is '.rows[].kernel' 'k150 k20'
-    is '.rows[].timer' 'SQUARE LINEAR'
-    near '.rows[0].excess_ns' 11500000 14000000
-}
-
-a_stall_in_one_run_makes_no_outlier() {
-    made_up 'for (r = 1; r <= 3; r++) for (i = 1; i <= 30; i++) {
-        pass("A", 1000 * i + (i == 9 && r != 3 ? 900000 : 0) + (i == 20 ? 50000 : 0))
-        pass("B", 1000 * i + (i == 9 && r == 3 ? 900000 : 0))
-        kernel("k" i, r, i, text("run", r))
-    }' >log
-    run outliers --json --by N log
-    is '.rows[].kernel' k20
-    is '.tables[0].kernels' 30
 }
 
 scaling_finds_each_exponent() {
@@ -292,12 +265,6 @@ outliers_blames_rare_passes_and_unaccounted_time() {
     has out 'too few .* unknown +retry$'
 }
 
-outliers_by_size_works_when_all_sizes_are_alike() {
-    made_up 'for (i = 1; i <= 20; i++) { pass("A", jitter(i == 7 ? 9000 : 1000)); kernel("k" i, 1, 50) }' >log
-    run outliers --json --by N log
-    is '.rows[].kernel' k7
-}
-
 scaling_ranks_only_what_it_can_tell() {
     made_up 'for (i = 0; i < 8; i++) {
         n = 10 * 1.3 ^ i
@@ -382,24 +349,15 @@ a_size_may_be_named_by_its_label() {
     is '.tables[0].kernels' 20
 }
 
-an_unfinished_kernel_is_left_out_of_a_fit() {
-    made_up 'for (n = 1; n <= 9; n++) { pass("A", 100 * n); kernel("k" n, 1, n) }
-        pass("A", 1); kernel("cut", 1, 1000, key("unfinished", "true"))' >log
-    run scaling --json --by N log
-    is '.rows[0].exponent' 1
-}
-
 check report_has_a_row_a_timer_largest_self_time_first
+check report_gives_each_timers_spread
 check report_is_a_tree_unless_flat
-check report_gives_exact_quantiles
 check filters_choose_kernels_and_timers
 check a_filter_that_matches_nothing_offers_what_there_is
 check logs_come_from_several_files_or_standard_input
 check show_prints_what_the_library_prints
 check show_takes_a_name_before_a_glob
 check outliers_ranks_by_time_and_names_the_pass
-check outliers_by_size_holds_each_pass_to_its_own_growth
-check a_stall_in_one_run_makes_no_outlier
 check scaling_finds_each_exponent
 check scaling_says_when_sizes_span_too_little
 check tables_are_never_added_up
@@ -413,7 +371,6 @@ check a_report_says_how_its_kernels_came_about
 check show_says_where_a_kernel_stands
 check rankings_keep_to_tables_and_say_what_they_leave_out
 check outliers_blames_rare_passes_and_unaccounted_time
-check outliers_by_size_works_when_all_sizes_are_alike
 check scaling_ranks_only_what_it_can_tell
 check repeated_and_empty_labels_give_way_to_ids
 check wide_characters_keep_columns_in_line
@@ -423,5 +380,4 @@ check there_is_help_and_a_version
 check a_bad_option_is_named
 check an_offer_of_names_is_cut_short
 check a_size_may_be_named_by_its_label
-check an_unfinished_kernel_is_left_out_of_a_fit
 finish

@@ -62,6 +62,12 @@ const scenes = {
         assert.match(await page.textContent("#plot-note"), /no counter/);
     },
 
+    async marks(page) {
+        const indent = "    ";
+        assert.deepEqual(await column(page, "kernel-table", 5),
+                         ["long", indent + "brief ~", "(unaccounted)"]);
+    },
+
     async unnamed(page) {
         assert.equal(await page.textContent("#range"), "none");
         assert.ok(await page.isHidden("#detail"));

@@ -30,6 +30,12 @@ a_log_with_only_the_fixed_keys_makes_a_page() {
     browse bare
 }
 
+a_timer_too_short_to_trust_is_marked() {
+    made_up 'pass("LONG", 9000, 9100); pass("BRIEF", 100)
+        kernel("k", 1, 0, key("scope_ps", 25000) key("tree", "[[-1,0,1,9000,0],[0,1,1,100,0]]"))' >log
+    browse marks
+}
+
 a_log_with_no_named_kernel_makes_a_page() {
     echo '{"v":1,"kernel":null,"pid":1,"wall_ns":0}' >log
     browse unnamed
@@ -47,6 +53,7 @@ check the_views_work_together
 check names_stay_text
 check tables_and_spawners_are_shown_apart
 check a_log_with_only_the_fixed_keys_makes_a_page
+check a_timer_too_short_to_trust_is_marked
 check a_log_with_no_named_kernel_makes_a_page
 check a_hundred_thousand_kernels_stay_usable
 finish

@@ -1,10 +1,10 @@
 /* How often diff is wrong, on seeded logs with ten runs a side. Each run is faster or slower as a
  * whole by 10%, each pass in it by 5% more, and each pass of each kernel by 2% more: standard
  * deviations of the logarithm. COMPARISONS in the environment sets how many are made. */
-#include "reading.h"
+#include "../reading.h"
 
-#include "../../src/cli/analysis/compare.h"
-#include "../run_suite.h"
+#include "../../../src/cli/analysis/compare.h"
+#include "../../run_suite.h"
 
 enum { RUNS = 10, KERNELS = 3, MOST_TIMERS = 30 };
 

@@ -1,8 +1,8 @@
 /* The analyses, at sizes that would break recursion. */
-#include "reading.h"
+#include "../reading.h"
 
-#include "../../src/cli/analysis/profile.h"
-#include "../run_suite.h"
+#include "../../../src/cli/analysis/profile.h"
+#include "../../run_suite.h"
 
 static logbook read_text(tks_text *log) {
     logbook book = {0};

@@ -1,7 +1,7 @@
 /* The statistics, against closed forms and sums done by hand. */
-#include "../../src/cli/analysis/statistics.h"
+#include "../../../src/cli/analysis/statistics.h"
 
-#include "../run_suite.h"
+#include "../../run_suite.h"
 
 START_TEST(t_agrees_with_its_closed_forms) {
     for (int step = -8; step < 30; step++) {
