@@ -99,10 +99,10 @@ static size_t find_size_counter(const joiner *j, const stretch *group, size_t co
 
 /* ---- Making kernels ---- */
 
-static uint64_t lineage_of(const kernel_set *set, const record *r, size_t parent) {
+static uint64_t lineage_of(const record *r, const kernel *parent) {
     uint64_t own = r->name ? tks_hash(r->name) : 0;
-    if (parent != NONE)
-        return mix(set->kernels.at[parent].lineage, own);
+    if (parent)
+        return mix(parent->lineage, own);
     uint64_t around = tks_hash(r->table);
     if (r->outer)
         around = mix(around, tks_hash(r->outer));
@@ -120,7 +120,7 @@ static void begin_kernel(joiner *j, size_t record_index) {
                 .process = r->process,
                 .first = NONE,
                 .parent = parent,
-                .lineage = lineage_of(&j->set, r, parent),
+                .lineage = lineage_of(r, parent == NONE ? NULL : &j->set.kernels.at[parent]),
                 .size_counter = NONE};
     PUSH(j->set.kernels, k);
 }
