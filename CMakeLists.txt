@@ -8,7 +8,7 @@ project(tickslot VERSION ${version} LANGUAGES C)
 find_package(Threads REQUIRED)
 
 # One object: a program gets all of the runtime or none, so two copies never mix.
-file(GLOB output CONFIGURE_DEPENDS src/base/*.c src/record/*.c src/profile/*.c src/output/*.c src/runtime/*.c)
+file(GLOB output CONFIGURE_DEPENDS src/base/*.c src/record/*.c src/profile/*.c src/output/*.c src/process/*.c src/entry/*.c)
 file(GLOB platform CONFIGURE_DEPENDS src/platform/*.c)
 set(parts "${PROJECT_SOURCE_DIR}/src/platform/platform.h" ${output} ${platform})
 list(JOIN parts "\"\n#include \"" parts)

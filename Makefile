@@ -13,7 +13,7 @@ WARNINGS := -Wall -Wextra -Wshadow -pedantic
 COMPILE = $(CC) -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 HEADERS := $(wildcard include/tickslot/*.h)
-LAYERS := platform base record profile output runtime
+LAYERS := platform base record profile output process entry
 LIB_SOURCES := $(sort $(wildcard $(LAYERS:%=src/%/*.c)))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 STATIC_LIB := $(BUILD)/libtickslot.a

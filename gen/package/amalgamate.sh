@@ -59,7 +59,7 @@ else
 #include "src/platform/platform.h"
 #include "tickslot.h"
 #pragma GCC visibility push(hidden)
-$(printf '#include "%s"\n' src/base/*.c src/record/*.c src/profile/*.c src/output/*.c src/runtime/*.c src/platform/*.c)
+$(printf '#include "%s"\n' src/base/*.c src/record/*.c src/profile/*.c src/output/*.c src/process/*.c src/entry/*.c src/platform/*.c)
 #pragma GCC visibility pop
 END
 fi

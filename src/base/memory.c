@@ -62,3 +62,13 @@ bool tks_grow(void *array_pointer, size_t *capacity, size_t needed, size_t item_
     *capacity = items;
     return true;
 }
+
+bool tks_grow_zeroed(void *array_pointer, size_t *capacity, size_t needed, size_t item_size) {
+    size_t old = *capacity;
+    if (!tks_grow(array_pointer, capacity, needed, item_size))
+        return false;
+    char *array;
+    memcpy(&array, array_pointer, sizeof array);
+    memset(array + old * item_size, 0, (*capacity - old) * item_size);
+    return true;
+}

@@ -21,6 +21,10 @@ extern TKS_INTERNAL TKS_THREAD_LOCAL bool tks_allocation_failed;
 /* Gives the array room for `needed` items, or leaves it as it was. New items are not cleared. */
 #define TKS_RESERVE(array, capacity, needed)                                                       \
     ((needed) <= (capacity) || tks_grow(&(array), &(capacity), needed, sizeof *(array)))
+/* The same, with the new items zeroed. */
+#define TKS_RESERVE_ZEROED(array, capacity, needed)                                                \
+    ((needed) <= (capacity) || tks_grow_zeroed(&(array), &(capacity), needed, sizeof *(array)))
+bool tks_grow_zeroed(void *array_pointer, size_t *capacity, size_t needed, size_t item_size);
 bool tks_grow(void *array_pointer, size_t *capacity, size_t needed, size_t item_size);
 
 #endif

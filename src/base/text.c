@@ -29,6 +29,12 @@ void tks_text_free(tks_text *text) {
     *text = (tks_text){0};
 }
 
+void tks_text_set(tks_text *text, const char *bytes, size_t length) {
+    tks_text_clear(text);
+    tks_put_bytes(text, bytes, length);
+    tks_text_string(text);
+}
+
 void tks_put_spaces(tks_text *text, size_t count) {
     tks_align_right(text, text->length, count);
 }
@@ -124,6 +130,13 @@ void tks_put_duration(tks_text *text, uint64_t ns) {
     tks_put(text, scales[i].unit);
 }
 
+uint64_t tks_parse_number(const char **at) {
+    uint64_t value = 0;
+    for (; **at >= '0' && **at <= '9'; ++*at)
+        value = value < UINT64_MAX / 10 - 1 ? value * 10 + (uint64_t)(**at - '0') : UINT64_MAX;
+    return value;
+}
+
 /* ---- Names ---- */
 
 static size_t decode_utf8(const char *at, uint32_t *code) {
@@ -134,7 +147,7 @@ static size_t decode_utf8(const char *at, uint32_t *code) {
         return 1;
     if (*code < 0xC0 || *code > 0xF4)
         return 0;
-    size_t length = *code < 0xE0 ? 2 : *code < 0xF0 ? 3 : 4;
+    size_t length = 2 + (size_t)(*code >= 0xE0) + (size_t)(*code >= 0xF0);
     *code &= 0x7Fu >> length;
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xC0) != 0x80)
@@ -169,21 +182,28 @@ void tks_put_hex(tks_text *text, uint64_t value, unsigned digits) {
         tks_put_bytes(text, &"0123456789ABCDEF"[value >> 4 * digits & 15], 1);
 }
 
-static void put_escape(tks_text *text, uint32_t code, bool as_byte) {
-    const char *name = code == '\n' ? "\\n" : code == '\t' ? "\\t" : code == '\r' ? "\\r" : NULL;
-    tks_put(text, name ? name : as_byte ? "\\x" : "\\u");
-    if (!name)
-        tks_put_hex(text, code, as_byte ? 2 : 4);
+/* \n, \t or \r; or else `prefix` and so many hexadecimal digits. */
+static void put_escape(tks_text *text, uint32_t code, const char *prefix, unsigned digits) {
+    if (code == '\n') {
+        tks_put(text, "\\n");
+    } else if (code == '\t') {
+        tks_put(text, "\\t");
+    } else if (code == '\r') {
+        tks_put(text, "\\r");
+    } else {
+        tks_put(text, prefix);
+        tks_put_hex(text, code, digits);
+    }
 }
 
 void tks_put_visible(tks_text *text, const char *name) {
     while (*name) {
         uint32_t code;
         size_t length = decode_utf8(name, &code);
-        if (!length)
-            put_escape(text, (unsigned char)*name, true);
+        if (!length || (length == 1 && is_control(code)))
+            put_escape(text, (unsigned char)*name, "\\x", 2);
         else if (is_control(code))
-            put_escape(text, code, length == 1);
+            put_escape(text, code, "\\u", 4);
         else
             tks_put_bytes(text, name, length);
         name += length ? length : 1;
@@ -205,7 +225,7 @@ void tks_put_json(tks_text *text, const char *name) {
         uint32_t code;
         length = decode_utf8(name, &code);
         if (!length || is_control(code)) {
-            put_escape(text, length ? code : 0xFFFD, false);
+            put_escape(text, length ? code : 0xFFFD, "\\u", 4);
         } else {
             tks_put(text, length == 1 ? "\\" : "");
             tks_put_bytes(text, name, length);

@@ -29,6 +29,8 @@ static inline char *tks_text_room(tks_text *text, size_t size) {
 const char *tks_text_string(tks_text *text);
 void tks_text_clear(tks_text *text);
 void tks_text_free(tks_text *text);
+/* Replaces the text, and leaves a final zero, so that another thread can read `bytes` as it is. */
+void tks_text_set(tks_text *text, const char *bytes, size_t length);
 
 static inline void tks_put_bytes(tks_text *text, const char *bytes, size_t length) {
     char *to = tks_text_room(text, length);
@@ -60,6 +62,9 @@ void tks_put_visible(tks_text *text, const char *name);
 /* A JSON string with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
 void tks_put_json(tks_text *text, const char *name);
 
+/* Reads the digits at `at` and moves past them. It stops at the largest value. */
+uint64_t tks_parse_number(const char **at);
+
 /* The bytes of the UTF-8 character at `at`, or 0 if there is none. */
 size_t tks_utf8_length(const char *at);
 uint64_t tks_hash(const char *name);
@@ -68,6 +73,10 @@ uint64_t tks_hash(const char *name);
 char *tks_digits(char *to, uint64_t value); /* needs room for TKS_MAX_DIGITS */
 #define TKS_LITERAL(to, literal)                                                                   \
     ((char *)memcpy(to, literal, sizeof(literal) - 1) + (sizeof(literal) - 1))
+
+static inline char *tks_copy_text(char *to, const tks_text *text) {
+    return (char *)memcpy(to, text->bytes, text->length) + text->length;
+}
 
 extern const char tks_digit_pairs[];
 static inline char *tks_two_digits(char *to, size_t value) {

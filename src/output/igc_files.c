@@ -4,6 +4,12 @@
 
 enum { LABEL_WIDTH = 24, SECONDS_WIDTH = 12, FILE_NAME_BYTES = 200 };
 
+typedef struct igc_row {
+    const char *label; /* as the list has it */
+    uint64_t total_ns;
+    bool in_seconds;
+} igc_row;
+
 /* %g with the C locale's point, whatever bytes the host's locale uses for one. */
 static void put_general(tks_text *text, double value, int precision) {
     char digits[64];
@@ -14,11 +20,11 @@ static void put_general(tks_text *text, double value, int precision) {
     tks_put(text, point + strcspn(point, plain));
 }
 
-static void put_total(tks_text *text, uint64_t ns, bool in_seconds) {
-    if (in_seconds)
-        put_general(text, (double)ns / 1e9, 6);
+static void put_total(tks_text *text, const igc_row *row) {
+    if (row->in_seconds)
+        put_general(text, (double)row->total_ns / 1e9, 6);
     else
-        tks_put_uint(text, ns);
+        tks_put_uint(text, row->total_ns);
 }
 
 static void end_column(tks_text *text, size_t start, size_t width) {
@@ -27,13 +33,13 @@ static void end_column(tks_text *text, size_t start, size_t width) {
     tks_put(text, "\t");
 }
 
-static void put_jit_row(tks_text *text, const tks_igc_row *row, uint64_t whole, bool in_seconds) {
+static void put_jit_row(tks_text *text, const igc_row *row, uint64_t whole) {
     size_t start = text->length;
     tks_put(text, row->label);
     end_column(text, start, LABEL_WIDTH);
     start = text->length;
-    put_total(text, row->total_ns, in_seconds);
-    end_column(text, start, in_seconds ? SECONDS_WIDTH : 0);
+    put_total(text, row);
+    end_column(text, start, row->in_seconds ? SECONDS_WIDTH : 0);
     put_general(text, whole ? (double)row->total_ns / (double)whole * 100 : 0, 4);
     tks_put(text, "%\n");
 }
@@ -63,47 +69,35 @@ static void put_file_name(tks_text *text, const char *kernel) {
     }
 }
 
-static int replace_contents(const tks_file *file, const tks_text *text) {
-    if (!file->regular)
-        return tks_os_write(file, text->bytes, text->length);
-    uint64_t size;
-    int error = tks_os_lock_file(file, &size);
-    if (!error)
-        error = tks_os_truncate(file, 0);
-    if (!error)
-        error = tks_os_write_at(file, 0, text->bytes, text->length);
-    tks_os_unlock_file(file);
-    return error;
+static bool is_builder_timer(const tks_name *timer) {
+    const char prefix[] = "VISA_BUILDER_";
+    return !strncmp(timer->id, prefix, sizeof prefix - 1);
 }
 
-static void write_igc_file(tks_sink *folder, const char *name, const tks_text *text, bool append) {
-    tks_file file;
-    if (text->failed || !*name || !tks_sink_open_in(folder, &file, name, append))
-        return;
-    tks_sink_check(folder, name,
-                   append ? tks_os_write(&file, text->bytes, text->length)
-                          : replace_contents(&file, text));
-    tks_os_close(&file);
+static uint64_t total_of(const tks_maker *maker, const tks_name *timer) {
+    const tks_entry *entry = tks_find_entry(maker, timer);
+    return entry ? entry->total_ns : 0;
 }
 
-void tks_write_igc_files(tks_sink *folder, const char *kernel, const tks_igc_row *rows,
-                         size_t count, bool in_seconds) {
-    tks_text jit = {0}, timers = {0}, name = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (!rows[i].builder_only)
-            put_jit_row(&jit, &rows[i], rows[0].total_ns, in_seconds);
-        tks_put(&timers, rows[i].label);
-        tks_put(&timers, ":");
-        put_total(&timers, rows[i].total_ns, in_seconds);
-        tks_put(&timers, "\n");
+void tks_write_igc_files(tks_igc_files *files, const tks_maker *maker, const tks_names *names,
+                         unsigned flags) {
+    bool hides_builder = (flags & TKS_IGC_FILES) && !(flags & TKS_IGC_BUILDER);
+    for (size_t i = 0; i < names->listed; i++) {
+        const tks_name *timer = &names->timers[i];
+        igc_row row = {timer->written, total_of(maker, timer), !(flags & TKS_TICKS)};
+        if (!hides_builder || !is_builder_timer(timer))
+            put_jit_row(&files->jit_time, &row, total_of(maker, &names->timers[0]));
+        tks_put(&files->timers, row.label);
+        tks_put(&files->timers, ":");
+        put_total(&files->timers, &row);
+        tks_put(&files->timers, "\n");
     }
-    put_file_name(&name, kernel ? kernel : "unnamed");
+    const char *kernel = maker->made.profile.kernel;
+    put_file_name(&files->timers_name, kernel ? kernel : "unnamed");
+}
 
-    tks_lock(&folder->lock);
-    write_igc_file(folder, "jit_time.txt", &jit, true);
-    write_igc_file(folder, tks_text_string(&name), &timers, false);
-    tks_unlock(&folder->lock);
-    tks_text_free(&jit);
-    tks_text_free(&timers);
-    tks_text_free(&name);
+void tks_free_igc_files(tks_igc_files *files) {
+    tks_text_free(&files->jit_time);
+    tks_text_free(&files->timers);
+    tks_text_free(&files->timers_name);
 }

@@ -24,27 +24,21 @@ void tks_write_origin(tks_text *text, const tks_identity *process, const char *r
     put_number_key(text, ",\"thread\":", thread);
 }
 
-void tks_write_timer_opening(tks_text *text, const char *id, const char *label) {
-    put_string_key(text, "{\"id\":", id);
-    put_string_key(text, ",\"label\":", label);
-    tks_put(text, ",\"calls\":");
-}
-
 /* Room for the numbers of one row, or of the record's head, with their keys. */
 enum { ROW_ROOM = 256 };
 
-static void put_timers(tks_text *text, const tks_profile *profile,
-                       const tks_text *const *openings) {
+static void put_timers(tks_text *text, const tks_profile *profile, const tks_name *const *timers) {
     for (size_t i = 0; i < profile->entry_count; i++) {
         const tks_entry *entry = &profile->entries[i];
-        char *to = tks_text_room(text, openings[i]->length + ROW_ROOM);
-        text->failed |= openings[i]->failed;
-        if (text->failed)
+        const tks_text *id = &timers[i]->quoted_id, *label = &timers[i]->quoted_label;
+        char *to = tks_text_room(text, id->length + label->length + ROW_ROOM);
+        if (!to)
             return;
-        *to = ',';
-        to += i > 0;
-        memcpy(to, openings[i]->bytes, openings[i]->length);
-        to = tks_digits(to + openings[i]->length, entry->calls);
+        if (i)
+            *to++ = ',';
+        to = tks_copy_text(TKS_LITERAL(to, "{\"id\":"), id);
+        to = tks_copy_text(TKS_LITERAL(to, ",\"label\":"), label);
+        to = tks_digits(TKS_LITERAL(to, ",\"calls\":"), entry->calls);
         to = tks_digits(TKS_LITERAL(to, ",\"total_ns\":"), entry->total_ns);
         to = tks_digits(TKS_LITERAL(to, ",\"self_ns\":"), entry->self_ns);
         text->length = (size_t)(TKS_LITERAL(to, "}") - text->bytes);
@@ -67,21 +61,32 @@ static void put_tree(tks_text *text, const tks_profile *profile) {
     }
 }
 
-static void put_counts(tks_text *text, const tks_count *counts, size_t count, bool labels) {
+static void put_count_key(tks_text *text, const tks_count *counts, size_t index) {
+    if (index)
+        tks_put(text, ",");
+    else if (!strcmp(counts[index].id, "v"))
+        tks_put(text, " "); /* or it would look like the start of a record */
+    tks_put_json(text, counts[index].id);
+    tks_put(text, ":");
+}
+
+static void put_count_values(tks_text *text, const tks_count *counts, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        /* The space keeps a counter called v from looking like the start of a record. */
-        put_string_key(text, i ? "," : strcmp(counts[i].id, "v") ? "" : " ", counts[i].id);
-        tks_put(text, ":");
-        if (labels)
-            tks_put_json(text, counts[i].label);
-        else
-            tks_put_int(text, counts[i].value);
+        put_count_key(text, counts, i);
+        tks_put_int(text, counts[i].value);
     }
 }
 
-static void put_head(tks_text *text, const tks_full_profile *snapshot,
+static void put_count_labels(tks_text *text, const tks_count *counts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put_count_key(text, counts, i);
+        tks_put_json(text, counts[i].label);
+    }
+}
+
+static void put_head(tks_text *text, const tks_full_profile *full,
                      const tks_record_context *context) {
-    const tks_profile *profile = &snapshot->profile;
+    const tks_profile *profile = &full->profile;
     char *to = tks_text_room(text, ROW_ROOM);
     if (!to)
         return;
@@ -91,16 +96,16 @@ static void put_head(tks_text *text, const tks_full_profile *snapshot,
     to = tks_digits(TKS_LITERAL(to, ",\"wall_ns\":"), profile->wall_ns);
     if (profile->unfinished)
         to = TKS_LITERAL(to, ",\"unfinished\":true");
-    to = tks_digits(TKS_LITERAL(to, ",\"scope_ps\":"), snapshot->scope_ps);
+    to = tks_digits(TKS_LITERAL(to, ",\"scope_ps\":"), full->scope_ps);
     to = tks_digits(TKS_LITERAL(to, ",\"peak_kib\":"), context->peak_kib);
     if (context->children_ns)
         to = tks_digits(TKS_LITERAL(to, ",\"children_ns\":"), context->children_ns);
     text->length = (size_t)(to - text->bytes);
 }
 
-void tks_write_record(tks_text *text, const tks_full_profile *snapshot,
+void tks_write_record(tks_text *text, const tks_full_profile *full,
                       const tks_record_context *context) {
-    const tks_profile *profile = &snapshot->profile;
+    const tks_profile *profile = &full->profile;
     if (profile->kernel)
         put_string_key(text, "{\"v\":1,\"kernel\":", profile->kernel);
     else
@@ -111,18 +116,18 @@ void tks_write_record(tks_text *text, const tks_full_profile *snapshot,
         put_string_key(text, ",\"outer\":", context->outer);
         put_number_key(text, ",\"outer_seq\":", context->outer_sequence);
     }
-    put_head(text, snapshot, context);
+    put_head(text, full, context);
     tks_put(text, ",\"timers\":[");
-    put_timers(text, profile, context->openings);
+    put_timers(text, profile, context->timers);
     tks_put(text, "],\"tree\":[");
     put_tree(text, profile);
     tks_put(text, "],\"counters\":{");
-    put_counts(text, profile->counters, profile->counter_count, false);
+    put_count_values(text, profile->counters, profile->counter_count);
     if (profile->counter_count) {
         tks_put(text, "},\"counter_labels\":{");
-        put_counts(text, profile->counters, profile->counter_count, true);
+        put_count_labels(text, profile->counters, profile->counter_count);
     }
     tks_put(text, "},\"faults\":{");
-    put_counts(text, profile->faults, profile->fault_count, false);
+    put_count_values(text, profile->faults, profile->fault_count);
     tks_put(text, "}}\n");
 }

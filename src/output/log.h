@@ -2,25 +2,22 @@
 #ifndef TKS_LOG_H
 #define TKS_LOG_H
 
-#include "../platform/platform.h"
-
-#include "../base/text.h"
 #include "../profile/profile.h"
+#include "../record/names.h"
 
 /* What a record holds beside its figures. */
 typedef struct tks_record_context {
     const tks_text *origin; /* from tks_write_origin */
     const char *outer;      /* or null */
     uint64_t outer_sequence, start_ns, peak_kib, children_ns;
-    const tks_text *const *openings; /* for each entry, from tks_write_timer_opening */
+    const tks_name *const *timers; /* for each entry; they hold its id and label as JSON */
 } tks_record_context;
 
-/* These two parts are the same in many records, so the caller writes each once and keeps it. */
+/* The keys that all of a thread's records share, so the caller writes them once and keeps them. */
 void tks_write_origin(tks_text *text, const tks_identity *process, const char *run,
                       const char *table, uint64_t thread);
-void tks_write_timer_opening(tks_text *text, const char *id, const char *label);
 
-void tks_write_record(tks_text *text, const tks_full_profile *snapshot,
+void tks_write_record(tks_text *text, const tks_full_profile *full,
                       const tks_record_context *context);
 
 #endif

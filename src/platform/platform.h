@@ -94,20 +94,6 @@ TKS_HOT uint64_t tks_counter(void) {
 #endif
 }
 
-/* ---- Locks. Zero is unlocked, so a forked child can reset one that another thread held. ---- */
-
-typedef atomic_int tks_mutex;
-
-/* Lets other threads run; for longer as `attempts` grows. */
-void tks_os_back_off(unsigned attempts);
-
-bool tks_try_lock(tks_mutex *mutex);
-void tks_lock(tks_mutex *mutex);
-void tks_unlock(tks_mutex *mutex);
-
-/* By this thread. Above zero outside the library, a signal handler has interrupted it. */
-extern TKS_INTERNAL TKS_THREAD_LOCAL volatile unsigned tks_locks_held;
-
 /* ---- The process and its threads ---- */
 
 enum { TKS_OS_NAME_SIZE = 256, TKS_OS_PATH_SIZE = 4096 };
@@ -124,15 +110,23 @@ void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]); /* may be empty */
 void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns);
 const char *tks_os_setting(const char *name); /* null in a setuid program */
 
-/* From now on the system calls the four functions below. It may have begun to already. */
-void tks_os_install_hooks(void);
-/* `thread` goes to tks_at_thread_end when the calling thread ends. */
-void tks_os_watch_thread(void *thread);
+/* Lets other threads run; for longer as `attempts` grows. */
+void tks_os_back_off(unsigned attempts);
 
-void tks_at_thread_end(void *thread);
-void tks_at_exit(void); /* or at unloading; after the program's own handlers and destructors */
-void tks_before_fork(void);
-void tks_after_fork(bool in_child);
+typedef struct tks_os_hooks {
+    void (*at_thread_end)(void *thread); /* gets what that thread gave to tks_os_watch_thread */
+    void (*before_fork)(void), (*after_fork_in_parent)(void), (*after_fork_in_child)(void);
+} tks_os_hooks;
+
+/* From now on the system calls these. Only the first call counts. */
+void tks_os_install_hooks(const tks_os_hooks *hooks);
+void tks_os_watch_thread(void *thread);
+/* Before this code is unmapped. */
+void tks_os_stop_watching_threads(void);
+
+/* For functions that run before the program's constructors, and after its destructors. */
+#define TKS_AT_LOAD __attribute__((constructor(101)))
+#define TKS_AT_UNLOAD __attribute__((destructor(101)))
 
 /* ---- Files. A call that returns int gives 0, or an error for tks_os_error_text. ---- */
 
@@ -142,13 +136,17 @@ typedef struct tks_file {
     bool may_signal; /* a failed write would raise a signal */
 } tks_file;
 
-/* With `append`, each write lands whole at the end, whoever else is writing. */
-int tks_os_open(tks_file *file, const char *path, bool append);
+typedef enum tks_access {
+    TKS_TO_APPEND, /* each write lands whole at the end, whoever else is writing */
+    TKS_TO_EDIT
+} tks_access;
+
+int tks_os_open(tks_file *file, const char *path, tks_access access);
 tks_file tks_os_stderr(void);
 void tks_os_close(const tks_file *file);
 int tks_os_write(const tks_file *file, const char *bytes, size_t length);
 
-/* For a regular file opened without `append`. The lock keeps out other processes. */
+/* For a regular file opened to edit. The lock keeps out other processes. */
 int tks_os_lock_file(const tks_file *file, uint64_t *size);
 void tks_os_unlock_file(const tks_file *file);
 int tks_os_read_at(const tks_file *file, uint64_t offset, char *bytes, size_t length);

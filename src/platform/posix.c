@@ -40,10 +40,10 @@ static host_state save_host(void) {
 
 /* Gives the error of the last system call if that `failed`, or else 0. */
 static int restore_host(host_state host, bool failed) {
-    int error = !failed ? 0 : errno ? errno : EIO;
+    int error = errno ? errno : EIO;
     pthread_setcancelstate(host.cancel, &host.cancel);
     errno = host.error;
-    return error;
+    return failed ? error : 0;
 }
 
 /* ---- Time ---- */
@@ -155,23 +155,13 @@ const char *tks_os_setting(const char *name) {
 static pthread_key_t thread_key;
 static atomic_bool have_thread_key;
 
-static void after_fork_in_parent(void) {
-    tks_after_fork(false);
-}
-
-static void after_fork_in_child(void) {
-    tks_after_fork(true);
-}
-
-/* Early, so that our fork handler runs after the host's have taken their locks, and no thread forks
- * in the middle of this. */
-__attribute__((constructor(101))) void tks_os_install_hooks(void) {
+void tks_os_install_hooks(const tks_os_hooks *hooks) {
     static atomic_bool installed;
     if (atomic_exchange(&installed, true))
         return;
     host_state host = save_host();
-    have_thread_key = !pthread_key_create(&thread_key, tks_at_thread_end);
-    pthread_atfork(tks_before_fork, after_fork_in_parent, after_fork_in_child);
+    have_thread_key = !pthread_key_create(&thread_key, hooks->at_thread_end);
+    pthread_atfork(hooks->before_fork, hooks->after_fork_in_parent, hooks->after_fork_in_child);
     restore_host(host, false);
 }
 
@@ -182,20 +172,18 @@ void tks_os_watch_thread(void *thread) {
     restore_host(host, false);
 }
 
-/* The lowest priority runs last. The key goes, since this code may be about to be unmapped. */
-__attribute__((destructor(101))) static void unload(void) {
-    tks_at_exit();
+void tks_os_stop_watching_threads(void) {
     if (atomic_exchange(&have_thread_key, false))
         pthread_key_delete(thread_key);
 }
 
 /* ---- Files ---- */
 
-int tks_os_open(tks_file *file, const char *path, bool append) {
+int tks_os_open(tks_file *file, const char *path, tks_access access) {
     host_state host = save_host();
     struct stat status;
     bool special = !stat(path, &status) && !S_ISREG(status.st_mode);
-    int mode = append || special ? O_WRONLY | O_APPEND : O_RDWR;
+    int mode = access == TKS_TO_APPEND || special ? O_WRONLY | O_APPEND : O_RDWR;
     /* Without O_NONBLOCK, opening a FIFO that nobody reads would hang the host. */
     int fd = open(path, mode | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
     if (fd >= 0 && fd <= STDERR_FILENO) { /* the host has closed a stream, and may yet use it */

@@ -17,9 +17,9 @@
 
 /* Gives the error of the last call if that `failed`, or else 0; and puts back the host's. */
 static int restore_host(DWORD host_error, bool failed) {
-    DWORD error = !failed ? 0 : GetLastError() ? GetLastError() : ERROR_WRITE_FAULT;
+    DWORD error = GetLastError() ? GetLastError() : ERROR_WRITE_FAULT;
     SetLastError(host_error);
-    return (int)error;
+    return failed ? (int)error : 0;
 }
 
 /* ---- Time ---- */
@@ -94,13 +94,17 @@ const char *tks_os_setting(const char *name) {
 
 static _Atomic(DWORD) thread_slot = FLS_OUT_OF_INDEXES;
 
+static const tks_os_hooks *installed_hooks;
+
 static void WINAPI thread_ended(void *thread) {
-    tks_at_thread_end(thread);
+    installed_hooks->at_thread_end(thread);
 }
 
-void tks_os_install_hooks(void) {
-    if (thread_slot == FLS_OUT_OF_INDEXES)
-        thread_slot = FlsAlloc(thread_ended);
+void tks_os_install_hooks(const tks_os_hooks *hooks) {
+    if (installed_hooks)
+        return;
+    installed_hooks = hooks;
+    thread_slot = FlsAlloc(thread_ended);
 }
 
 void tks_os_watch_thread(void *thread) {
@@ -109,9 +113,7 @@ void tks_os_watch_thread(void *thread) {
         FlsSetValue(slot, thread);
 }
 
-/* The slot goes, since this code may be about to be unmapped. */
-__attribute__((destructor(101))) static void unload(void) {
-    tks_at_exit();
+void tks_os_stop_watching_threads(void) {
     DWORD slot = atomic_exchange(&thread_slot, FLS_OUT_OF_INDEXES);
     if (slot != FLS_OUT_OF_INDEXES)
         FlsFree(slot);
@@ -130,13 +132,14 @@ static OVERLAPPED position(uint64_t offset) {
     return at;
 }
 
-int tks_os_open(tks_file *file, const char *path, bool append) {
+int tks_os_open(tks_file *file, const char *path, tks_access access) {
+    DWORD writing = access == TKS_TO_APPEND ? FILE_APPEND_DATA : GENERIC_WRITE;
     DWORD host_error = GetLastError();
     wchar_t wide[TKS_OS_PATH_SIZE];
     HANDLE handle = INVALID_HANDLE_VALUE;
     if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, TKS_OS_PATH_SIZE) ||
         MultiByteToWideChar(CP_ACP, 0, path, -1, wide, TKS_OS_PATH_SIZE))
-        handle = CreateFileW(wide, GENERIC_READ | (append ? FILE_APPEND_DATA : GENERIC_WRITE),
+        handle = CreateFileW(wide, GENERIC_READ | writing,
                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                              OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
     if (handle != INVALID_HANDLE_VALUE)

@@ -2,7 +2,7 @@
 
 #include "labels.h"
 
-#include "../base/text.h"
+#include "../record/names.h"
 
 /* A place in a hash table of labels. */
 typedef struct label_holder {
@@ -40,5 +40,17 @@ bool tks_tell_labels_apart(void *items, size_t count, size_t item_size) {
         }
     }
     tks_free(holders);
+    return true;
+}
+
+bool tks_choose_listed_labels(tks_name *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        while (*names[i].label == ' ' || *names[i].label == '\t')
+            names[i].label++;
+    if (!tks_tell_labels_apart(names, count, sizeof *names))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!*names[i].label)
+            names[i].label = names[i].id;
     return true;
 }

@@ -1,6 +1,6 @@
 /* The hot path runs only on the processor's counter. Built with TKS_PLAIN_POSIX, the counter is the
  * system's clock; these stand in for that clock, so the same exact tests run on the hot path. */
-#include "../../src/runtime/process.h"
+#include "../../src/process/threads.h"
 
 #include "support.h"
 
@@ -19,7 +19,7 @@ void use_test_clock(void) {}
 
 TEST(this_program_really_takes_the_hot_path) {
     SPEND(A, 1);
-    ck_assert(tks_this.bare != &tks_no_recorder);
+    ck_assert(tks_this.bare != &tks_no_lane);
 }
 
 TEST(the_estimate_of_a_scopes_cost_is_its_two_clock_reads) {

@@ -42,7 +42,7 @@ TEST(a_timer_that_stops_out_of_order_splits_those_above_it) {
 }
 
 TEST_EACH(a_dump_names_its_kernels_span, 2) {
-    int scopes = each ? 5000 : 1; /* or so many that the span's beginning is written first */
+    int scopes = each ? 5000 : 1; /* or so many that some are written before the name is known */
     start_tracing();
     for (int i = 0; i < scopes; i++)
         SPEND(A, 1);
@@ -67,12 +67,12 @@ TEST(the_time_before_a_dump_that_only_shows_is_kept) {
     HAS(traced(), "Whole{ +100 (tickslot output){ +1000 } +1 }");
 }
 
-TEST(a_long_name_that_comes_late_is_cut_to_its_place) {
+TEST(a_long_name_that_comes_late_is_whole) {
     start_tracing();
     for (int i = 0; i < 5000; i++)
         SPEND(A, 1);
     dumpAllTimers(repeat('"', 5000), true);
-    HAS(traced(), repeat('"', 100));
+    HAS(traced(), repeat('"', 5000));
 }
 
 static void slow_hook(const char *pass, void *unit, void *user) {

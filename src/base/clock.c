@@ -1,0 +1,79 @@
+#include "clock.h"
+
+enum { BILLION = 1000000000 };
+
+tks_clock_state tks_clock;
+
+/* An interrupt between two reads spoils a pair, so take the tightest of several. */
+static void read_pair(uint64_t *ticks, uint64_t *ns) {
+    uint64_t best = UINT64_MAX;
+    for (int attempt = 0; attempt < 5; attempt++) {
+        uint64_t before = tks_counter(), now = tks_os_monotonic_ns();
+        uint64_t width = tks_counter() - before;
+        if (width < best || !attempt) {
+            best = width;
+            *ticks = before + width / 2;
+            *ns = now;
+        }
+    }
+}
+
+void tks_choose_clock(void) {
+    if (tks_clock.kind != TKS_CLOCK_UNCHOSEN)
+        return;
+    bool counter = !tks_clock.avoid_counter && tks_os_counter_is_sound();
+    tks_clock.kind = counter ? TKS_CLOCK_COUNTER : TKS_CLOCK_SYSTEM;
+    tks_clock.read = tks_os_monotonic_ns;
+    tks_clock.rate = BILLION;
+    tks_clock.measured_at = 0;
+    if (counter)
+        read_pair(&tks_clock.anchor, &tks_clock.anchor_ns);
+    else
+        tks_clock.anchor = tks_clock.anchor_ns = tks_os_monotonic_ns();
+    tks_clock.anchor_unix_ns = tks_os_unix_ns();
+}
+
+static void measure_rate(void) {
+    uint64_t ticks = 0, ns = 0, old = tks_clock.rate;
+    read_pair(&ticks, &ns);
+    if (ticks <= tks_clock.anchor || ns <= tks_clock.anchor_ns)
+        return;
+    double rate = (double)(ticks - tks_clock.anchor) * BILLION / (double)(ns - tks_clock.anchor_ns);
+    /* Across a suspend only one of the two clocks may run. A rate once known does not jump. */
+    bool known = tks_clock.measured_at > old / 100;
+    if (rate >= 1 && (!known || (rate > (double)old * 0.999 && rate < (double)old * 1.001)))
+        tks_clock.rate = (uint64_t)rate;
+    tks_clock.measured_at = ticks - tks_clock.anchor;
+}
+
+tks_scale tks_scale_at(uint64_t reading) {
+    if (tks_clock.kind != TKS_CLOCK_COUNTER)
+        return (tks_scale){tks_clock.rate, 0};
+    if ((reading - tks_clock.anchor) / 2 >= tks_clock.measured_at)
+        measure_rate();
+    uint64_t rate = tks_clock.rate;
+    return (tks_scale){rate, BILLION / (double)(int64_t)rate};
+}
+
+uint64_t tks_exact_ns(uint64_t ticks, uint64_t rate) {
+    if (rate == BILLION)
+        return ticks;
+    uint64_t whole = ticks / rate * BILLION, rest = ticks % rate;
+    if (rest <= UINT64_MAX / BILLION)
+        return whole + rest * BILLION / rate;
+    return whole + (uint64_t)((long double)rest * BILLION / (long double)rate);
+}
+
+void tks_use_clock(uint64_t (*read)(void), uint64_t ticks_per_second) {
+    tks_clock.kind = TKS_CLOCK_USERS;
+    tks_clock.read = read;
+    tks_clock.rate = ticks_per_second;
+    tks_clock.anchor = tks_clock.anchor_ns = tks_clock.anchor_unix_ns = 0;
+}
+
+void tks_forget_clock(void) {
+    tks_clock.kind = TKS_CLOCK_UNCHOSEN;
+    tks_clock.avoid_counter = false;
+    tks_clock.has_timed = false;
+    tks_clock.scope_cost = 0;
+}

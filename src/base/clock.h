@@ -1,0 +1,68 @@
+/* Which clock runs, and what its ticks are worth. A process has one clock.
+ *
+ * The rate of the processor's counter is never waited for. It is the slope between two pairs of a
+ * count and the system's time: one from the start, and one taken when a figure is converted.
+ * Whatever has been timed lies within twice that span, so the error of a pair, some tens of
+ * nanoseconds, bounds its own. */
+#ifndef TKS_CLOCK_H
+#define TKS_CLOCK_H
+
+#include "../platform/platform.h"
+
+#include "numbers.h"
+
+typedef enum tks_clock_kind {
+    TKS_CLOCK_UNCHOSEN,
+    TKS_CLOCK_COUNTER,
+    TKS_CLOCK_SYSTEM,
+    TKS_CLOCK_USERS
+} tks_clock_kind;
+
+/* Set, under the process's lock, before the first recorder is made. */
+typedef struct tks_clock_state {
+    tks_clock_kind kind;
+    bool avoid_counter;
+    uint64_t (*read)(void);
+    tks_atomic64 rate;        /* ticks a second */
+    tks_atomic64 measured_at; /* ticks from the anchor to where `rate` was measured */
+    uint64_t anchor, anchor_ns, anchor_unix_ns; /* one instant, by three clocks */
+    atomic_bool has_timed;                      /* so it is too late to choose another */
+    tks_cell scope_cost; /* kept here by record/overhead.c; 0 until it is measured */
+} tks_clock_state;
+
+extern TKS_INTERNAL tks_clock_state tks_clock;
+
+/* Takes the best of the system's clocks, unless one is in use. */
+void tks_choose_clock(void);
+void tks_use_clock(uint64_t (*read)(void), uint64_t ticks_per_second);
+void tks_forget_clock(void);
+
+static inline void tks_keep_clock(void) {
+    if (!TKS_GET(tks_clock.has_timed))
+        TKS_SET(tks_clock.has_timed, true);
+}
+
+static inline uint64_t tks_read_clock(void) {
+    return tks_clock.kind == TKS_CLOCK_COUNTER ? tks_counter() : tks_clock.read();
+}
+
+/* One rate, so that the figures of a profile agree with each other. */
+typedef struct tks_scale {
+    uint64_t rate;
+    double ns_per_tick; /* 0 where the rate is exact, and the conversion must be */
+} tks_scale;
+
+/* Good for readings up to `reading`. */
+tks_scale tks_scale_at(uint64_t reading);
+uint64_t tks_exact_ns(uint64_t ticks, uint64_t rate);
+
+static inline uint64_t tks_ns(tks_scale scale, uint64_t ticks) {
+    return scale.ns_per_tick > 0 ? (uint64_t)(int64_t)((double)(int64_t)ticks * scale.ns_per_tick)
+                                 : tks_exact_ns(ticks, scale.rate);
+}
+
+static inline uint64_t tks_ns_since_anchor(tks_scale scale, uint64_t reading) {
+    return tks_ns(scale, tks_minus(reading, tks_clock.anchor));
+}
+
+#endif

@@ -1,0 +1,35 @@
+#include "warn.h"
+
+#include "numbers.h"
+#include "text.h"
+
+atomic_bool tks_warned_of_memory;
+
+void tks_warn(const char *what, const char *subject, const char *cause) {
+    tks_file errors = tks_os_stderr();
+    tks_text line = {0};
+    tks_put(&line, "tickslot: ");
+    tks_put(&line, what);
+    tks_put(&line, *subject ? " " : "");
+    tks_put_visible(&line, subject);
+    tks_put(&line, ": ");
+    tks_put(&line, cause);
+    tks_put(&line, "\n");
+    if (line.failed) {
+        const char *parts[] = {"tickslot: ", what, ": ", cause, "\n"};
+        for (size_t i = 0; i < TKS_COUNT_OF(parts); i++)
+            tks_os_write(&errors, parts[i], strlen(parts[i]));
+    } else {
+        tks_os_write(&errors, line.bytes, line.length);
+    }
+    tks_text_free(&line);
+}
+
+bool tks_report_failed_allocation(void) {
+    if (!tks_allocation_failed)
+        return false;
+    if (!atomic_exchange(&tks_warned_of_memory, true))
+        tks_warn("out of memory", "", "some figures are lost");
+    tks_allocation_failed = false;
+    return true;
+}

@@ -1,0 +1,62 @@
+/* The public calls that act on the whole process: the switch, settings, the clock and callbacks. */
+#include "operation.h"
+
+#include "../base/warn.h"
+#include "../process/lifetime.h"
+
+void tks_enable(bool on) {
+    tks_start_up();
+    tks_switch_timers(on);
+}
+
+int tks_set(const char *name, const char *value) {
+    tks_start_up();
+    return tks_apply_setting(name ? name : "", value ? value : "");
+}
+
+void tks_set_clock(uint64_t (*read)(void), uint64_t ticks_per_second) {
+    tks_start_up();
+    if (!read || !ticks_per_second) {
+        tks_warn("tks_set_clock is ignored", "", "it needs a function, and a rate above zero");
+    } else if (tks_lock_if_nothing_timed()) {
+        tks_use_clock(read, ticks_per_second);
+        tks_unlock(&tks_threads.lock);
+    } else if (read != tks_clock.read || ticks_per_second != tks_clock.rate) {
+        tks_warn("tks_set_clock is ignored", "", "it must come before the first timer");
+    }
+}
+
+void tks_on_text(tks_text_callback *callback, void *user) {
+    tks_start_up();
+    if (callback)
+        tks_retire_callbacks_at_exit();
+    tks_callbacks *callbacks = tks_lock_callbacks();
+    callbacks->text = callback;
+    callbacks->text_user = user;
+    tks_unlock_callbacks();
+}
+
+void tks_on_record(tks_record_callback *callback, void *user) {
+    tks_start_up();
+    if (callback)
+        tks_retire_callbacks_at_exit();
+    tks_callbacks *callbacks = tks_lock_callbacks();
+    callbacks->record = callback;
+    callbacks->record_user = user;
+    tks_unlock_callbacks();
+}
+
+void tks_on_fault(tks_fault_callback *callback, void *user) {
+    tks_start_up();
+    if (callback)
+        tks_retire_callbacks_at_exit();
+    tks_callbacks *callbacks = tks_lock_callbacks();
+    callbacks->fault = callback;
+    callbacks->fault_user = user;
+    tks_unlock_callbacks();
+}
+
+void tks_release(void) {
+    if (!tks_is_inside())
+        tks_start_afresh();
+}

@@ -1,0 +1,194 @@
+/* The hot path. Each function checks that this is the usual case, reads the clock once and does the
+ * accounting of record/hot.h. All else goes, untouched, to the general path of timers.c.
+ *
+ * Each is compiled twice. The bare form reads the processor's counter and makes only tail calls, so
+ * it saves no register. The other takes any clock, and makes notes for a timeline. */
+#include "timers.h"
+
+typedef enum hot_form { BARE, ON_ANY_CLOCK } hot_form;
+
+TKS_HOT uint64_t now_of(tks_hot *hot, hot_form form) {
+    return (form == BARE ? tks_counter() : tks_read_clock()) + TKS_OWN(hot->offset);
+}
+
+/* One comparison says that timers are on, that this thread's last lane is this table's, and that it
+ * has a timeline just if one is wanted. */
+TKS_HOT bool is_usual(const tks_lane *lane, tks_table *table, unsigned gate) {
+    return table && TKS_GET(*tks_shared(&table->key)) + gate == lane->recorder.hot.key;
+}
+
+TKS_HOT void take_note(tks_lane *lane, tks_note note) {
+    tks_add_note(&lane->recorder.hot, note);
+    if (TKS_RARELY(tks_notes_are_nearly_full(&lane->recorder.hot)))
+        tks_catch_up(lane);
+}
+
+static tks_scope enter_on_other_path(tks_table *table, int id, unsigned kind);
+
+TKS_HOT tks_scope enter(tks_lane *lane, tks_table *table, int id, unsigned kind, hot_form form) {
+    tks_hot *hot = &lane->recorder.hot;
+    tks_frame *top = TKS_GET(hot->top);
+    if (TKS_RARELY((unsigned)id >= hot->slot_count || top == hot->limit))
+        return tks_enter_generally(table, id, kind);
+    tks_slot *slot = &hot->slots[(unsigned)id];
+    tks_node *parent = TKS_GET(top->node), *node;
+    if (!tks_recall_path(slot, parent, &node))
+        return enter_on_other_path(table, id, kind);
+
+    uint64_t now = now_of(hot, form);
+    if (!tks_charge(hot, parent, now))
+        return tks_enter_generally(table, id, kind);
+    tks_run(hot, slot, node, now);
+    tks_scope scope = tks_push(hot, top + 1, node, kind);
+    if (form != BARE && hot->notes)
+        take_note(lane, (tks_note){.kind = TKS_NOTE_TIMER, .of.timer = node->name});
+    return scope;
+}
+
+/* False, with nothing done, if the clock has stepped back. */
+TKS_HOT bool pop(tks_lane *lane, tks_frame *top, hot_form form) {
+    tks_hot *hot = &lane->recorder.hot;
+    tks_node *node = TKS_GET(top->node);
+    uint64_t now = now_of(hot, form);
+    if (!tks_charge(hot, node, now))
+        return false;
+    tks_halt(node->slot, now);
+    tks_set_top(hot, top - 1);
+    if (form != BARE && hot->notes)
+        take_note(lane, (tks_note){.kind = TKS_NOTE_REMOVAL});
+    return true;
+}
+
+/* ---- The ways in: the bare form if it will do, else the other, else the general path ---- */
+
+static TKS_APART tks_scope enter_on_any_clock(tks_table *table, int id, unsigned kind) {
+    tks_lane *lane = tks_this.recent;
+    if (!is_usual(lane, table, TKS_GET(tks_gate)))
+        return tks_enter_generally(table, id, kind);
+    return enter(lane, table, id, kind, ON_ANY_CLOCK);
+}
+
+TKS_HOT tks_scope enter_as(tks_table *table, int id, unsigned gate, unsigned kind) {
+    tks_lane *lane = tks_this.bare;
+    if (TKS_RARELY(!is_usual(lane, table, gate)))
+        return enter_on_any_clock(table, id, kind);
+    return enter(lane, table, id, kind, BARE);
+}
+
+/* Apart, so that a scope that is switched off pays for none of its set-up. */
+static TKS_APART tks_scope enter_while_on(tks_table *table, int id, unsigned gate) {
+    return enter_as(table, id, gate, TKS_FRAME_SCOPE);
+}
+
+tks_scope tks_enter(tks_table *table, int id) {
+    unsigned gate = TKS_GET(tks_gate);
+    return gate == TKS_GATE_SHUT ? 0 : enter_while_on(table, id, gate);
+}
+
+/* A scope's token is its event, as its kind is 0. No other kind of frame can match one. */
+static TKS_APART void leave_on_any_clock(tks_scope scope) {
+    tks_lane *lane = tks_this.recent;
+    tks_frame *top = tks_top(&lane->recorder);
+    if (top->token != scope || !pop(lane, top, ON_ANY_CLOCK))
+        tks_leave_generally(scope);
+}
+
+void tks_leave(tks_scope scope) {
+    tks_lane *lane = tks_this.bare;
+    tks_frame *top = tks_top(&lane->recorder);
+    if (TKS_RARELY(top->token != scope))
+        leave_on_any_clock(scope);
+    else if (!pop(lane, top, BARE))
+        tks_leave_generally(scope);
+}
+
+/* A timer that is called from many places: its slot remembers two paths, and the tree the rest. */
+static TKS_APART tks_scope enter_on_other_path(tks_table *table, int id, unsigned kind) {
+    tks_recorder *recorder = &tks_this.recent->recorder;
+    tks_slot *slot = &recorder->hot.slots[id];
+    tks_node *parent = TKS_GET(tks_top(recorder)->node);
+    const tks_name *name = tks_name_in(slot);
+    tks_node *node = name ? tks_find_child(&recorder->sums.tree, parent, name) : NULL;
+    if (!node)
+        return tks_enter_generally(table, id, kind);
+    tks_remember_path(slot, parent, node);
+    return enter_on_any_clock(table, id, kind);
+}
+
+/* ---- The same for the other frequent calls ---- */
+
+void tks_start(tks_table *table, int id) {
+    enter_as(table, id, TKS_GET(tks_gate), TKS_FRAME_STARTED);
+}
+
+TKS_HOT bool stop(tks_lane *lane, tks_table *table, int id, hot_form form) {
+    tks_frame *top = tks_top(&lane->recorder);
+    return is_usual(lane, table, TKS_GET(tks_gate)) && tks_kind(top) == TKS_FRAME_STARTED &&
+           TKS_GET(top->node)->name->index == id && pop(lane, top, form);
+}
+
+static TKS_APART void stop_on_any_clock(tks_table *table, int id) {
+    if (!stop(tks_this.recent, table, id, ON_ANY_CLOCK))
+        tks_stop_generally(table, id);
+}
+
+void tks_stop(tks_table *table, int id) {
+    if (TKS_RARELY(!stop(tks_this.bare, table, id, BARE)))
+        stop_on_any_clock(table, id);
+}
+
+static TKS_APART tks_scope look_up_site(tks_table *table, tks_site *site, const char *name) {
+    tks_known_table *known = tks_is_on_or_skip() ? tks_table_for(table) : NULL;
+    if (!known)
+        return 0;
+    if (atomic_load(tks_shared(&site->key)) == known->key)
+        return tks_enter(table, (int)TKS_GET(*tks_shared(&site->id)));
+    int id = tks_new_timer(table, name);
+    if (id != (int)known->names->listed) {
+        TKS_SET(*tks_shared(&site->id), (unsigned)id);
+        atomic_store(tks_shared(&site->key), known->key);
+    }
+    return tks_enter(table, id);
+}
+
+tks_scope tks_enter_site(tks_table *table, tks_site *site, const char *name) {
+    unsigned gate = TKS_GET(tks_gate);
+    if (gate == TKS_GATE_SHUT)
+        return 0;
+    tks_lane *lane = tks_this.bare;
+    unsigned key = atomic_load_explicit(tks_shared(&site->key), memory_order_acquire);
+    if (TKS_RARELY(key + gate != lane->recorder.hot.key))
+        return look_up_site(table, site, name);
+    return enter(lane, table, (int)TKS_GET(*tks_shared(&site->id)), TKS_FRAME_SCOPE, BARE);
+}
+
+void tks_next(tks_table *table, int id) {
+    tks_lane *lane = tks_this.bare;
+    tks_hot *hot = &lane->recorder.hot;
+    tks_frame *top = TKS_GET(hot->top);
+    if (!TKS_RARELY(!is_usual(lane, table, TKS_GET(tks_gate)) || (unsigned)id >= hot->slot_count ||
+                    tks_kind(top) != TKS_FRAME_SCOPE)) {
+        tks_slot *slot = &hot->slots[(unsigned)id];
+        tks_node *old = TKS_GET(top->node), *node;
+        uint64_t now = now_of(hot, BARE);
+        if (tks_recall_path(slot, TKS_GET(top[-1].node), &node) && tks_charge(hot, old, now)) {
+            tks_halt(old->slot, now);
+            tks_run(hot, slot, node, now);
+            TKS_SET(top->node, node);
+            hot->last_event += TKS_EVENT_STEP;
+            return;
+        }
+    }
+    tks_next_generally(table, id);
+}
+
+void tks_add(tks_table *table, int counter, int64_t amount) {
+    tks_lane *lane = tks_this.recent;
+    tks_hot *hot = &lane->recorder.hot;
+    bool known = is_usual(lane, table, TKS_GET(tks_gate)) && (size_t)counter < hot->counter_count &&
+                 hot->counters[counter];
+    if (known)
+        tks_count_up(hot, hot->counters[counter], amount);
+    else
+        tks_add_generally(table, counter, amount);
+}

@@ -1,0 +1,241 @@
+#include "spans.h"
+
+#include "table.h"
+
+enum { WRITE_BYTES = 128 * 1024 };
+
+/* The copy of a frame. It has a timer, or a kernel, or neither. */
+typedef struct tks_open_span {
+    const tks_name *timer;
+    size_t kernel;  /* an index among the open ones, or TKS_NO_KERNEL */
+    uint64_t since; /* in the recorder's time */
+    bool deferred;  /* its beginning is not in the trace, but is kept in `begin_ns` */
+    uint64_t begin_ns;
+} tks_open_span;
+
+/* ---- Phases ---- */
+
+static void put_milliseconds(tks_text *text, uint64_t ns) {
+    if (ns >= 5000 || !ns)
+        tks_put_fixed(text, (ns + 5000) / 10000, 2);
+    else if (ns >= 50) /* two decimals would show nothing */
+        tks_put_fixed(text, (ns + 50) / 100, 4);
+    else
+        tks_put_fixed(text, ns, 6);
+}
+
+static void add_phase(tks_phases *phases, const char *label, uint64_t ns) {
+    if (++phases->count > TKS_MAX_PHASES)
+        return;
+    tks_put_visible(&phases->lines, label);
+    tks_put(&phases->lines, ": ");
+    put_milliseconds(&phases->lines, ns);
+    tks_put(&phases->lines, " ms\n");
+}
+
+void tks_write_phases(tks_text *text, const tks_phases *phases, const tks_profile *profile) {
+    tks_write_title(text, profile, "phases of");
+    tks_put(text, "\n");
+    tks_put_bytes(text, phases->lines.bytes, phases->lines.length);
+    if (phases->count > TKS_MAX_PHASES) {
+        tks_put(text, "(and ");
+        tks_put_uint(text, phases->count - TKS_MAX_PHASES);
+        tks_put(text, " more, which the trace would show)\n");
+    }
+}
+
+/* ---- Events ---- */
+
+/* On a real clock no two events share a time, since viewers order ties each in their own way. */
+TKS_HOT uint64_t next_ns(tks_player *player) {
+    uint64_t reading = player->time - player->offset;
+    uint64_t ns = tks_clock.anchor_ns + tks_ns_since_anchor(player->scale, reading);
+    uint64_t earliest = player->last_ns + (tks_clock.kind != TKS_CLOCK_USERS);
+    return player->last_ns = tks_most(ns, earliest);
+}
+
+static tks_span_name name_of_timer(const tks_name *timer) {
+    return (tks_span_name){&timer->quoted_label, TKS_SPAN_TIMER};
+}
+
+static tks_span_name name_of_kernel(tks_player *player, const tks_kernel *kernel) {
+    tks_text_clear(&player->quoted_kernel);
+    tks_put_json(&player->quoted_kernel, kernel->name.bytes);
+    return (tks_span_name){&player->quoted_kernel, TKS_SPAN_KERNEL};
+}
+
+/* Null unless the span is that of a named kernel in focus. */
+static const tks_kernel *traced_kernel(const tks_batch *batch, const tks_open_span *span) {
+    const tks_kernel *kernel = span->kernel == TKS_NO_KERNEL ? NULL : &batch->kernels[span->kernel];
+    return kernel && kernel->sequence && kernel->in_focus ? kernel : NULL;
+}
+
+static void begin_span(tks_player *player, const tks_batch *batch, tks_open_span *span) {
+    if (span->timer)
+        tks_trace_edge(&player->track, 'B', next_ns(player), name_of_timer(span->timer));
+    if (span->kernel == TKS_NO_KERNEL)
+        return;
+    const tks_kernel *kernel = traced_kernel(batch, span);
+    span->deferred = batch->ending != 0 && batch->ending != span->kernel;
+    if (span->deferred)
+        span->begin_ns = next_ns(player);
+    else if (kernel)
+        tks_trace_edge(&player->track, 'B', next_ns(player), name_of_kernel(player, kernel));
+}
+
+static void end_span(tks_player *player, const tks_batch *batch, const tks_open_span *span) {
+    const tks_kernel *kernel = traced_kernel(batch, span);
+    tks_track *track = &player->track;
+    if (span->timer)
+        tks_trace_edge(track, 'E', next_ns(player), name_of_timer(span->timer));
+    else if (kernel && span->deferred)
+        tks_trace_span(track, span->begin_ns, next_ns(player), name_of_kernel(player, kernel));
+    else if (kernel)
+        tks_trace_edge(track, 'E', next_ns(player), name_of_kernel(player, kernel));
+}
+
+static inline void begin_from(tks_player *player, const tks_batch *batch, size_t first) {
+    for (size_t i = first; player->shown && i < player->depth; i++)
+        begin_span(player, batch, &player->spans[i]);
+}
+
+static inline void end_from(tks_player *player, const tks_batch *batch, size_t first) {
+    for (size_t i = player->depth; player->shown && i > first; i--)
+        end_span(player, batch, &player->spans[i - 1]);
+}
+
+/* ---- Playing one note ---- */
+
+static void play_push(tks_player *player, const tks_batch *batch, const tks_note *note) {
+    if (!TKS_RESERVE(player->spans, player->capacity, player->depth + 1)) {
+        player->broken = true;
+        return;
+    }
+    tks_open_span *span = &player->spans[player->depth++];
+    *span = (tks_open_span){.kernel = TKS_NO_KERNEL, .since = player->time};
+    if (note->kind == TKS_NOTE_KERNEL)
+        span->kernel = player->kernel_depth++;
+    else
+        span->timer = note->of.timer;
+    if (player->shown)
+        begin_span(player, batch, span);
+}
+
+static void drop_span(tks_player *player, size_t at) {
+    bool was_kernel = player->spans[at].kernel != TKS_NO_KERNEL;
+    player->kernel_depth -= was_kernel;
+    for (player->depth--; at < player->depth; at++) {
+        tks_open_span *span = &player->spans[at];
+        *span = span[1];
+        if (was_kernel && span->kernel != TKS_NO_KERNEL)
+            span->kernel--;
+    }
+}
+
+/* A removal or a restart. A frame that has no span in the trace splits none of those above it. */
+static void play_end(tks_player *player, tks_batch *batch, const tks_note *note) {
+    size_t at = player->depth - 1 - note->of.frames_above;
+    const tks_open_span *span = &player->spans[at];
+    bool splits = span->timer || span->kernel != TKS_NO_KERNEL;
+    if (splits)
+        end_from(player, batch, at);
+    if (span->kernel != TKS_NO_KERNEL)
+        batch->ending = TKS_NO_KERNEL; /* it has ended, and its index may now be another's */
+    if (span->timer && batch->phases)
+        add_phase(batch->phases, span->timer->label,
+                  tks_ns(player->scale, player->time - span->since));
+    if (note->kind == TKS_NOTE_REMOVAL)
+        drop_span(player, at);
+    if (splits)
+        begin_from(player, batch, at);
+}
+
+static bool is_pause(const tks_note *note) {
+    return note->kind == TKS_NOTE_OUTPUT || note->kind == TKS_NOTE_HOOK;
+}
+
+static void trace_pause(tks_player *player, const tks_note *note) {
+    char output[] = "\"(tickslot output)\"", hook[] = "\"(pass hook)\"";
+    tks_text quoted = {.bytes = note->kind == TKS_NOTE_HOOK ? hook : output};
+    quoted.length = strlen(quoted.bytes);
+    tks_span_name name = {&quoted, TKS_SPAN_OURS};
+    tks_trace_edge(&player->track, 'B', next_ns(player), name);
+    player->offset -= note->of.still_ticks;
+    tks_trace_edge(&player->track, 'E', next_ns(player), name);
+}
+
+/* A timer with nothing inside it can be one event, in about half the bytes. On a user's clock times
+ * may tie, and then only the order of single edges shows what nests. */
+static bool begins_a_leaf(const tks_batch *batch, const tks_note *note) {
+    return note->kind == TKS_NOTE_TIMER && note->of.timer && note + 1 < batch->end &&
+           note[1].kind == TKS_NOTE_REMOVAL && !note[1].of.frames_above && !batch->phases &&
+           tks_clock.kind != TKS_CLOCK_USERS;
+}
+
+static void play_next(tks_player *player, tks_batch *batch) {
+    const tks_note *note = batch->next++;
+    player->time = note->time;
+    if (player->shown && begins_a_leaf(batch, note)) {
+        uint64_t begin_ns = next_ns(player);
+        player->time = batch->next++->time;
+        tks_trace_span(&player->track, begin_ns, next_ns(player), name_of_timer(note->of.timer));
+    } else if (note->kind == TKS_NOTE_TIMER || note->kind == TKS_NOTE_KERNEL) {
+        play_push(player, batch, note);
+    } else if (!is_pause(note)) {
+        play_end(player, batch, note);
+    } else if (player->shown) {
+        trace_pause(player, note);
+    } else {
+        player->offset -= note->of.still_ticks;
+    }
+}
+
+/* ---- Batches ---- */
+
+void tks_show_spans(tks_player *player, tks_batch *batch) {
+    if (player->shown)
+        return;
+    /* A pause at the instant at which the spans begin is outside them all. */
+    while (batch->next < batch->end && is_pause(batch->next) && batch->next->time == player->time)
+        trace_pause(player, batch->next++);
+    player->shown = true;
+    begin_from(player, batch, 0);
+}
+
+void tks_hide_spans(tks_player *player, const tks_batch *batch) {
+    end_from(player, batch, 0);
+    player->shown = false;
+}
+
+void tks_play_notes(tks_player *player, tks_batch *batch) {
+    while (batch->next < batch->end && player->track.text.length < WRITE_BYTES) {
+        play_next(player, batch);
+        if (player->broken)
+            batch->next = batch->end;
+        if (player->shown && (player->broken || tks_trace_is_full(&player->track)))
+            tks_hide_spans(player, batch);
+    }
+}
+
+void tks_end_spans(tks_player *player, const tks_batch *batch, uint64_t time) {
+    player->time = tks_most(player->time, time);
+    tks_hide_spans(player, batch);
+}
+
+bool tks_start_player(tks_player *player, tks_hot *hot) {
+    player->time = TKS_GET(hot->last);
+    player->offset = TKS_GET(hot->offset);
+    tks_batch none = {.ending = TKS_NO_KERNEL};
+    play_push(player, &none, &(tks_note){.kind = TKS_NOTE_KERNEL});
+    for (tks_frame *frame = hot->frames + 1; frame <= hot->top; frame++) {
+        tks_note note = tks_note_of_push(frame);
+        play_push(player, &none, &note);
+    }
+    return !player->broken;
+}
+
+void tks_free_player(tks_player *player) {
+    tks_text_free(&player->track.text);
+    tks_text_free(&player->quoted_kernel);
+    tks_free(player->spans);
+}

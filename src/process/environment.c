@@ -1,0 +1,170 @@
+#include "environment.h"
+
+#include "../base/warn.h"
+#include "files.h"
+#include "focus.h"
+#include "lifetime.h"
+#include "timeline.h"
+
+#define DEFAULT_TRACE_LIMIT ((uint64_t)256 << 20)
+
+/* Each setter gives null, or what is wrong. */
+static const char no_memory[] = "out of memory";
+
+static const char *set_sink(tks_sink *sink, unsigned wanted, const char *value) {
+    if (!tks_redirect(sink, value))
+        return no_memory;
+    tks_want(wanted, *value ? wanted : 0);
+    return NULL;
+}
+
+static const char *set_log(const char *value) {
+    return set_sink(&tks_files.log, TKS_WANT_LOG, value);
+}
+
+static const char *set_trace(const char *value) {
+    tks_end_all_tracks();
+    return set_sink(&tks_files.trace.sink, TKS_WANT_TRACE, value);
+}
+
+static const char *set_output(const char *value) {
+    return set_sink(&tks_files.tables, 0, value);
+}
+
+static const char *set_igc_dir(const char *value) {
+    return set_sink(&tks_files.igc_folder, TKS_WANT_IGC, value);
+}
+
+static const char *set_run(const char *value) {
+    return tks_set_run(value) ? NULL : no_memory;
+}
+
+static const char *set_focus(const char *value) {
+    if (!tks_focus_is_valid(value))
+        return "expected globs, ranges or exclusions, as blur*,10:20,-main";
+    return tks_set_focus(value) ? NULL : no_memory;
+}
+
+/* 0 for a word that TICKSLOT_PRINT does not take. */
+static unsigned printed_by(const char *word, size_t length) {
+    static const struct {
+        const char *word;
+        unsigned wanted;
+    } words[] = {
+        {"kernels", TKS_WANT_KERNELS}, {"process", TKS_WANT_PROCESS}, {"phases", TKS_WANT_PHASES}};
+    for (size_t i = 0; i < TKS_COUNT_OF(words); i++)
+        if (strlen(words[i].word) == length && !strncmp(words[i].word, word, length))
+            return words[i].wanted;
+    return 0;
+}
+
+static const char *set_print(const char *value) {
+    unsigned all = 0;
+    for (value += strspn(value, ", "); *value; value += strspn(value, ", ")) {
+        size_t length = strcspn(value, ", ");
+        unsigned wanted = printed_by(value, length);
+        if (!wanted)
+            return "expected any of kernels,process,phases";
+        all |= wanted;
+        value += length;
+    }
+    tks_want(TKS_WANT_KERNELS | TKS_WANT_PROCESS | TKS_WANT_PHASES, all);
+    return NULL;
+}
+
+/* 0 unless it is a number with an optional K, M or G, that fits a file's size. */
+static uint64_t parse_bytes(const char *value) {
+    const char *units = "KMG";
+    uint64_t number = tks_parse_number(&value);
+    const char *unit = *value ? strchr(units, *value) : NULL;
+    unsigned shift = 0;
+    if (unit) {
+        shift = 10 * (unsigned)(unit - units + 1);
+        value++;
+    }
+    return *value || number > (uint64_t)INT64_MAX >> shift ? 0 : number << shift;
+}
+
+static const char *set_trace_limit(const char *value) {
+    uint64_t limit = *value ? parse_bytes(value) : DEFAULT_TRACE_LIMIT;
+    if (!limit)
+        return "expected a number of bytes, as 500000, 64K, 256M or 2G";
+    tks_files.trace.limit = limit;
+    return NULL;
+}
+
+static const char *set_clock(const char *value) {
+    bool monotonic = !strcmp(value, "monotonic");
+    if (!monotonic && *value)
+        return "expected monotonic";
+    if (!tks_lock_if_nothing_timed())
+        return "it must come before the first timer";
+    tks_clock.avoid_counter = monotonic;
+    if (tks_clock.kind != TKS_CLOCK_USERS)
+        tks_clock.kind = TKS_CLOCK_UNCHOSEN;
+    tks_unlock(&tks_threads.lock);
+    return NULL;
+}
+
+static const char *set_off(const char *value) {
+    if (*value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+        return "expected 1 or 0";
+    tks_switch_timers(*value != '1');
+    return NULL;
+}
+
+static const struct setting {
+    const char *name, *(*set)(const char *value);
+} settings[] = {{"TICKSLOT_LOG", set_log},
+                {"TICKSLOT_RUN", set_run},
+                {"TICKSLOT_TRACE", set_trace},
+                {"TICKSLOT_TRACE_LIMIT", set_trace_limit},
+                {"TICKSLOT_PRINT", set_print},
+                {"TICKSLOT_OUTPUT", set_output},
+                {"TICKSLOT_FOCUS", set_focus},
+                {"TICKSLOT_IGC_DIR", set_igc_dir},
+                {"TICKSLOT_CLOCK", set_clock},
+                {"TICKSLOT_OFF", set_off},
+                {NULL, NULL}};
+
+static void complain_of(const char *name, const char *value, const char *wrong) {
+    tks_text both = {0};
+    tks_put(&both, name);
+    tks_put(&both, "=");
+    tks_put(&both, value);
+    tks_warn("ignoring", tks_text_string(&both), wrong);
+    tks_text_free(&both);
+}
+
+int tks_apply_setting(const char *name, const char *value) {
+    const struct setting *setting = settings;
+    while (setting->name && strcmp(setting->name, name) != 0)
+        setting++;
+    const char *wrong = setting->name ? setting->set(value) : "there is no such setting";
+    if (!wrong)
+        return TKS_OK;
+    if (wrong == no_memory) {
+        tks_report_failed_allocation();
+        return TKS_NO_MEMORY;
+    }
+    complain_of(name, value, wrong);
+    return TKS_BAD_ARGUMENT;
+}
+
+void tks_read_environment(void) {
+    tks_lock(&tks_settings.start_up_lock);
+    if (tks_gate == TKS_GATE_UNSET) {
+        tks_watch_process();
+        /* A shell that has run other commands leaves their time behind when it execs this one. */
+        uint64_t peak_kib;
+        tks_os_usage(&peak_kib, &tks_settings.inherited_children_ns);
+        tks_files.trace.limit = DEFAULT_TRACE_LIMIT;
+        for (const struct setting *setting = settings; setting->name; setting++) {
+            const char *value = tks_os_setting(setting->name);
+            if (value && *value)
+                tks_apply_setting(setting->name, value);
+        }
+        tks_set_gate();
+    }
+    tks_unlock(&tks_settings.start_up_lock);
+}

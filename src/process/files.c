@@ -1,0 +1,85 @@
+#include "files.h"
+
+tks_file_set tks_files;
+
+static tks_sink *const all_sinks[] = {&tks_files.log, &tks_files.tables, &tks_files.igc_folder,
+                                      &tks_files.trace.sink};
+
+/* Needs the sink's lock. */
+static void finish_sink(tks_sink *sink) {
+    if (sink == &tks_files.trace.sink)
+        tks_finish_trace(&tks_files.trace);
+    tks_sink_close(sink);
+}
+
+bool tks_redirect(tks_sink *sink, const char *path) {
+    char *kept = *path ? tks_sink_path(path) : NULL;
+    if (*path && !kept)
+        return false;
+    tks_lock(&sink->lock);
+    finish_sink(sink);
+    sink->stopped = sink->complained = false;
+    char *old = sink->path;
+    sink->path = kept; /* before the old one is freed, in case another thread forks now */
+    tks_free(old);
+    tks_unlock(&sink->lock);
+    return true;
+}
+
+static int replace_contents(const tks_file *file, const tks_text *text) {
+    if (!file->regular)
+        return tks_os_write(file, text->bytes, text->length);
+    uint64_t size;
+    int error = tks_os_lock_file(file, &size);
+    if (!error)
+        error = tks_os_truncate(file, 0);
+    if (!error)
+        error = tks_os_write_at(file, 0, text->bytes, text->length);
+    tks_os_unlock_file(file);
+    return error;
+}
+
+static void save_in_folder(tks_sink *folder, const char *name, const tks_text *text,
+                           tks_access access) {
+    tks_file file;
+    if (text->failed || !*name || !tks_sink_open_in(folder, &file, name, access))
+        return;
+    int error = access == TKS_TO_APPEND ? tks_os_write(&file, text->bytes, text->length)
+                                        : replace_contents(&file, text);
+    tks_sink_check(folder, name, error);
+    tks_os_close(&file);
+}
+
+void tks_save_igc_files(tks_igc_files *files) {
+    tks_sink *folder = &tks_files.igc_folder;
+    tks_lock(&folder->lock);
+    save_in_folder(folder, "jit_time.txt", &files->jit_time, TKS_TO_APPEND);
+    save_in_folder(folder, tks_text_string(&files->timers_name), &files->timers, TKS_TO_EDIT);
+    tks_unlock(&folder->lock);
+}
+
+void tks_close_files(void) {
+    uint64_t deadline = tks_in_a_second();
+    for (size_t i = 0; i < TKS_COUNT_OF(all_sinks); i++) {
+        if (!tks_lock_by(&all_sinks[i]->lock, deadline))
+            continue;
+        finish_sink(all_sinks[i]);
+        tks_unlock(&all_sinks[i]->lock);
+    }
+}
+
+/* The child opens its own files: a path may hold %p, and a file lock goes with the open file. A
+ * stream of trace events cannot be shared, so that stays with the parent. */
+void tks_restart_files_in_child(void) {
+    tks_sink *trace = &tks_files.trace.sink;
+    trace->stopped = trace->open && !trace->file.regular;
+    for (size_t i = 0; i < TKS_COUNT_OF(all_sinks); i++) {
+        tks_sink_close(all_sinks[i]);
+        all_sinks[i]->lock = 0; /* its holder, if any, is not in this process */
+    }
+}
+
+void tks_forget_files(void) {
+    for (size_t i = 0; i < TKS_COUNT_OF(all_sinks); i++)
+        tks_redirect(all_sinks[i], "");
+}

@@ -1,0 +1,79 @@
+#include "pause.h"
+
+#include "delivery.h"
+#include "settings.h"
+#include "timeline.h"
+
+void tks_tick(tks_lane *lane) {
+    if (TKS_RARELY(tks_wants(TKS_WANT_TIMELINE) != (lane->timeline != NULL)))
+        tks_match_timeline_to_settings(lane);
+    if (!TKS_GET(lane->recorder.hot.frozen))
+        tks_advance(&lane->recorder, tks_read_clock());
+}
+
+void tks_pause(tks_lane *lane) {
+    tks_leave_hot_path(&tks_this);
+    if (lane->thread->pauses++)
+        return;
+    for (tks_lane *each = lane->thread->lanes; each; each = each->next) {
+        TKS_SET(each->recorder.hot.frozen, true);
+        if (each != lane)
+            tks_advance(&each->recorder, tks_reading(&lane->recorder.hot));
+    }
+}
+
+tks_thread *tks_pause_this_thread(void) {
+    tks_lane *lane = tks_own_lanes();
+    if (!lane || tks_this.in_callback)
+        return NULL;
+    tks_tick(lane);
+    tks_pause(lane);
+    return lane->thread;
+}
+
+/* A thread that writes all the time holds its lock all the time, and must give a reader a turn. */
+static void let_readers_in(tks_thread *thread) {
+    for (unsigned attempts = 0; TKS_GET(thread->awaited) && attempts < 64; attempts++)
+        tks_os_back_off(attempts);
+}
+
+static void resume_after(tks_thread *thread, tks_note_kind cause) {
+    for (tks_lane *lane = thread->lanes; lane; lane = lane->next) {
+        if (!tks_has_pending_output(lane))
+            continue;
+        tks_deliver_faults(lane);
+        tks_make_room_for_notes(lane);
+    }
+    if (--thread->pauses)
+        return;
+    let_readers_in(thread);
+    uint64_t reading = tks_read_clock();
+    for (tks_lane *lane = thread->lanes; lane; lane = lane->next)
+        tks_thaw(&lane->recorder, reading, cause);
+}
+
+void tks_resume(tks_thread *thread) {
+    if (thread)
+        resume_after(thread, TKS_NOTE_OUTPUT);
+}
+
+void tks_resume_after_hook(tks_thread *thread) {
+    resume_after(thread, TKS_NOTE_HOOK);
+}
+
+void tks_tell_of_faults(tks_lane *lane) {
+    bool calls_back = lane->recorder.new_faults.count && tks_wants(TKS_WANT_FAULTS);
+    if (calls_back)
+        tks_pause(lane);
+    tks_deliver_faults(lane);
+    if (calls_back)
+        tks_resume(lane->thread);
+}
+
+void tks_catch_up(tks_lane *lane) {
+    tks_tell_of_faults(lane);
+    if (tks_notes_are_nearly_full(&lane->recorder.hot)) {
+        tks_pause(lane);
+        tks_resume(lane->thread);
+    }
+}

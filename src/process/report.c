@@ -1,0 +1,117 @@
+#include "report.h"
+
+#include "../output/log.h"
+#include "../output/spans.h"
+#include "settings.h"
+#include "tables.h"
+
+atomic_uint tks_reports_under_way;
+
+/* The kernel that a report is about. */
+typedef struct report_subject {
+    tks_recorder *recorder;
+    const tks_kernel *kernel;
+    uint64_t thread_id;
+    size_t index;
+    tks_ending ending;
+} report_subject;
+
+static void refresh_origin(tks_origin *origin, const report_subject *subject) {
+    unsigned version = tks_settings.origin_version;
+    if (origin->keys.length && !origin->keys.failed && origin->version == version)
+        return;
+    origin->version = version;
+    origin->usage_expires = 0;
+    tks_text_clear(&origin->keys);
+    tks_lock(&tks_settings.lock);
+    tks_write_origin(&origin->keys, tks_get_identity(), tks_settings.run,
+                     subject->recorder->names->table, subject->thread_id);
+    tks_unlock(&tks_settings.lock);
+}
+
+static void make_line(tks_report *report, const report_subject *subject, uint64_t reading) {
+    const tks_kernel *kernel = subject->kernel;
+    tks_origin *origin = &report->origin;
+    tks_scale scale = tks_scale_at(reading);
+    refresh_origin(origin, subject);
+    /* Asking costs as much as the write, so an answer serves for a millisecond. */
+    if (reading >= origin->usage_expires || !kernel->sequence) {
+        tks_os_usage(&origin->peak_kib, &origin->children_ns);
+        origin->usage_expires = reading + scale.rate / 1000;
+    }
+    tks_record_context context = {
+        .origin = &origin->keys,
+        .start_ns = tks_clock.anchor_unix_ns + tks_ns_since_anchor(scale, kernel->start),
+        .peak_kib = origin->peak_kib,
+        .children_ns = tks_minus(origin->children_ns, tks_settings.inherited_children_ns),
+        .timers = report->record.timers};
+    if (subject->index > 1) {
+        context.outer = kernel[-1].name.bytes;
+        context.outer_sequence = kernel[-1].sequence;
+    }
+    tks_text_clear(&report->line);
+    tks_write_record(&report->line, &report->record.made, &context);
+}
+
+/* Of what has just been gathered. */
+static bool make_profile(tks_report *report, tks_maker *maker, const report_subject *subject,
+                         uint64_t reading) {
+    if (!tks_profile_tally(maker, &subject->recorder->kernels.gathered, tks_scale_at(reading)))
+        return false;
+    tks_put_table_in(&maker->made, subject->recorder->names);
+    tks_profile *profile = &maker->made.profile;
+    profile->sequence = subject->kernel->sequence;
+    profile->kernel = profile->sequence ? report->name.bytes : NULL;
+    profile->unfinished = subject->ending == TKS_CUT_SHORT && subject->index;
+    return !report->name.failed;
+}
+
+static void make_record(tks_report *report, const report_subject *subject) {
+    const tks_kernel *kernel = subject->kernel;
+    uint64_t reading = tks_gather_record(subject->recorder, subject->index);
+    if (!make_profile(report, &report->record, subject, reading))
+        report->wanted = 0;
+    if (report->wanted & TKS_WANT_LOG)
+        make_line(report, subject, reading);
+    if ((report->wanted & TKS_WANT_PHASES) && (kernel->sequence || kernel->phases.count))
+        tks_write_phases(&report->text, &kernel->phases, &report->record.made.profile);
+}
+
+static void make_table(tks_report *report, const report_subject *subject) {
+    uint64_t reading = tks_gather_table(subject->recorder, subject->index);
+    if (!make_profile(report, &report->table, subject, reading))
+        report->wanted &= ~(unsigned)TKS_WANT_KERNELS;
+}
+
+static unsigned wanted_for(const report_subject *subject) {
+    unsigned wanted = TKS_GET(tks_settings.wanted);
+    const tks_kernel *kernel = subject->kernel;
+    bool in_focus = kernel->sequence ? kernel->in_focus : tks_in_focus(NULL, 0);
+    if (!in_focus)
+        wanted &= ~(unsigned)(TKS_WANT_KERNELS | TKS_WANT_PHASES);
+    if (subject->ending == TKS_DUMPED)
+        wanted &= ~(unsigned)TKS_WANT_KERNELS;
+    return wanted;
+}
+
+void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread_id, size_t kernel,
+                     tks_ending ending) {
+    report_subject subject = {recorder, &recorder->kernels.open[kernel], thread_id, kernel, ending};
+    tks_reports_under_way++;
+    report->wanted = wanted_for(&subject);
+    tks_text_clear(&report->text);
+    tks_text_set(&report->name, subject.kernel->name.bytes, subject.kernel->name.length);
+    if (report->wanted & (TKS_WANT_LOG | TKS_WANT_RECORDS | TKS_WANT_PHASES))
+        make_record(report, &subject);
+    if (report->wanted & TKS_WANT_KERNELS)
+        make_table(report, &subject);
+}
+
+void tks_free_report(tks_report *report) {
+    tks_free_maker(&report->record);
+    tks_free_maker(&report->table);
+    tks_text_free(&report->name);
+    tks_text_free(&report->line);
+    tks_text_free(&report->text);
+    tks_text_free(&report->origin.keys);
+}

@@ -1,0 +1,41 @@
+/* A report is all that goes out when a kernel ends: its record, its table and its phases.
+ *
+ * It is made under its recorder's lock and owns all that it needs. So delivery.c hands it over with
+ * no lock held, and a slow disk or callback holds up no other thread's reading. */
+#ifndef TKS_REPORT_H
+#define TKS_REPORT_H
+
+#include "../profile/maker.h"
+#include "../record/recorder.h"
+
+typedef enum tks_ending {
+    TKS_ENDED,
+    TKS_DUMPED,   /* the dump prints its table */
+    TKS_CUT_SHORT /* by the end of its thread or process */
+} tks_ending;
+
+/* The parts of a record that are slow to find, and so outlast a kernel. */
+typedef struct tks_origin {
+    tks_text keys;
+    unsigned version; /* of the settings that `keys` came from */
+    uint64_t peak_kib, children_ns;
+    uint64_t usage_expires; /* the clock's reading at which those two are found again */
+} tks_origin;
+
+typedef struct tks_report { /* starts as zeros, and can be used again */
+    struct tks_report *next;
+    unsigned wanted; /* what is to be delivered */
+    tks_maker record, table;
+    tks_text name;
+    tks_text line, text; /* for the log, and for people */
+    tks_origin origin;
+} tks_report;
+
+/* Reports that are made and not yet delivered. */
+extern TKS_INTERNAL atomic_uint tks_reports_under_way;
+
+void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread_id, size_t kernel,
+                     tks_ending ending);
+void tks_free_report(tks_report *report);
+
+#endif

@@ -1,0 +1,140 @@
+#include "threads.h"
+
+#include "settings.h"
+
+/* No scope has this token, and no small number that is passed as one by mistake. */
+static tks_frame no_frame = {0xA5A5A5A5A5A5A5A0 + TKS_FRAME_HOOK, NULL};
+tks_lane tks_no_lane = {.recorder.hot = {.key = TKS_GATE_STATES - 1, .top = &no_frame}};
+TKS_THREAD_LOCAL tks_local tks_this = {.bare = &tks_no_lane, .recent = &tks_no_lane};
+tks_thread_list tks_threads;
+
+/* ---- Leaving ---- */
+
+void tks_free_timeline(tks_lane *lane) {
+    tks_timeline *timeline = lane->timeline;
+    if (!timeline)
+        return;
+    lane->timeline = NULL;
+    lane->recorder.hot.notes = NULL;
+    tks_free_player(&timeline->player);
+    tks_free(timeline->notes.items);
+    tks_free(timeline);
+}
+
+static void free_lane(tks_lane *lane) {
+    tks_free_timeline(lane);
+    tks_free_report(&lane->report);
+    tks_free_tree(&lane->cleared);
+    tks_free_recorder(&lane->recorder);
+    tks_free(lane);
+}
+
+static void unlink_thread(tks_thread *thread) {
+    *thread->link = thread->next;
+    if (thread->next)
+        thread->next->link = thread->link;
+}
+
+void tks_remove_thread(tks_thread *thread) {
+    thread->local->thread = NULL;
+    tks_leave_hot_path(thread->local);
+    unlink_thread(thread);
+    for (tks_lane *lane = thread->lanes, *next; lane; lane = next) {
+        next = lane->next;
+        free_lane(lane);
+    }
+    tks_free(thread);
+}
+
+void tks_leave_other_threads_behind(void) {
+    for (tks_thread *thread = tks_threads.first, *next; thread; thread = next) {
+        next = thread->next;
+        if (thread == tks_this.thread)
+            continue;
+        unlink_thread(thread);
+        thread->next = tks_threads.left_behind;
+        tks_threads.left_behind = thread;
+    }
+}
+
+/* ---- Joining ---- */
+
+/* Needs the list's lock. */
+static tks_thread *add_this_thread(void) {
+    tks_thread *thread = tks_this.thread = tks_alloc(sizeof *thread);
+    if (!thread)
+        return NULL;
+    thread->local = &tks_this;
+    thread->id = tks_os_thread_id();
+    tks_os_thread_name(thread->name);
+    thread->link = &tks_threads.first;
+    thread->next = tks_threads.first;
+    if (thread->next)
+        thread->next->link = &thread->next;
+    tks_threads.first = thread;
+    tks_os_watch_thread(thread);
+    return thread;
+}
+
+static bool start_lane(tks_lane *lane) {
+    tks_lock(&tks_threads.lock);
+    tks_choose_clock();
+    tks_thread *thread = tks_this.thread ? tks_this.thread : add_this_thread();
+    if (thread) {
+        tks_start_recorder(&lane->recorder, ++tks_threads.lanes_made);
+        lane->recorder.hot.frozen = thread->pauses > 0;
+        lane->thread = thread;
+        lane->next = thread->lanes;
+        thread->lanes = lane;
+    }
+    tks_unlock(&tks_threads.lock);
+    return thread;
+}
+
+tks_lane *tks_add_lane(tks_known_table *table) {
+    tks_lane *lane = tks_alloc(sizeof *lane);
+    if (!lane)
+        return NULL;
+    lane->table = table;
+    lane->recorder.hot.key = table->key + TKS_GATE_OPEN;
+    if (tks_prepare_recorder(&lane->recorder, table->names) && start_lane(lane))
+        return lane;
+    free_lane(lane);
+    return NULL;
+}
+
+/* ---- Across threads ---- */
+
+uint64_t tks_visit_lanes(const tks_known_table *table, tks_visitor *visit, void *context) {
+    uint64_t stuck = 0, deadline = tks_in_a_second();
+    for (tks_thread *thread = tks_threads.first; thread; thread = thread->next) {
+        for (tks_lane *lane = thread->lanes; lane; lane = lane->next) {
+            if (table && lane->table != table)
+                continue;
+            thread->awaited = true;
+            bool locked = tks_lock_by(&lane->recorder.lock, deadline);
+            thread->awaited = false;
+            if (!locked) {
+                stuck++;
+                continue;
+            }
+            visit(lane, context);
+            tks_unlock(&lane->recorder.lock);
+        }
+    }
+    return stuck;
+}
+
+/* The caller's own lanes have timed nothing, so they can be dropped, and made again later. */
+bool tks_lock_if_nothing_timed(void) {
+    tks_lock(&tks_threads.lock);
+    tks_thread *only = tks_threads.first;
+    bool in_use = only && (only != tks_this.thread || only->next || only->pauses);
+    if (tks_clock.has_timed || in_use) {
+        tks_unlock(&tks_threads.lock);
+        return false;
+    }
+    if (only)
+        tks_remove_thread(only);
+    return true;
+}

@@ -1,0 +1,100 @@
+/* The list of threads, and each one's lanes. A lane is one thread's use of one table: a recorder,
+ * and the output that is pending from it. A thread joins the list at its first call. */
+#ifndef TKS_THREADS_H
+#define TKS_THREADS_H
+
+#include "../output/spans.h"
+#include "report.h"
+#include "tables.h"
+
+/* The notes that a recorder takes while single spans are wanted, and their playback. */
+typedef struct tks_timeline {
+    tks_notes notes;
+    size_t played; /* by another thread; only the owner empties the notes */
+    tks_player player;
+    unsigned opening; /* of the trace's sink, in which the player's track has its id */
+} tks_timeline;
+
+typedef struct tks_lane {
+    tks_recorder recorder;
+    tks_known_table *table;
+    struct tks_thread *thread;
+    struct tks_lane *next;
+    tks_tree cleared;     /* what the thread's profile leaves out */
+    uintptr_t hook_depth; /* of the host's stack, where the outermost pass hook was called */
+
+    tks_report report;
+    tks_timeline *timeline; /* null unless the trace or the phases are on */
+    bool closed;            /* the end of the process has written its open kernels */
+} tks_lane;
+
+typedef struct tks_thread {
+    struct tks_thread *next, **link;
+    tks_lane *_Atomic lanes;
+    struct tks_local *local;
+    uint64_t id;
+    char name[TKS_OS_NAME_SIZE];
+    unsigned pauses;
+    atomic_bool awaited; /* another thread is waiting for the lock of one of its recorders */
+} tks_thread;
+
+/* What each thread has for itself. */
+typedef struct tks_local {
+    /* Each is the lane that was used last, or tks_no_lane. `recent` is not paused; `bare` is also
+     * on the processor's counter, with no timeline. */
+    tks_lane *bare, *recent;
+    tks_thread *thread;
+    bool in_callback;
+    bool delivering; /* one of the reports under way is this thread's */
+} tks_local;
+
+typedef struct tks_thread_list {
+    tks_mutex lock;
+    tks_thread *first;
+    tks_thread *left_behind; /* by fork, in whatever state; kept so that leak checkers are quiet */
+    uint64_t lanes_made;
+} tks_thread_list;
+
+extern TKS_INTERNAL TKS_THREAD_LOCAL tks_local tks_this;
+extern TKS_INTERNAL tks_lane tks_no_lane; /* matches no table and no scope */
+extern TKS_INTERNAL tks_thread_list tks_threads;
+
+/* In a callback, or in a signal handler that has interrupted the library. */
+static inline bool tks_is_inside(void) {
+    return tks_this.in_callback || tks_locks_held;
+}
+
+static inline void tks_leave_hot_path(tks_local *local) {
+    local->bare = local->recent = &tks_no_lane;
+}
+
+/* The calling thread's first lane, or null. */
+static inline tks_lane *tks_own_lanes(void) {
+    return tks_this.thread ? TKS_GET(tks_this.thread->lanes) : NULL;
+}
+
+/* The calling thread's lane for the table with this key, or null. */
+static inline tks_lane *tks_find_lane(unsigned key) {
+    tks_lane *lane = tks_own_lanes();
+    while (lane && lane->table->key != key)
+        lane = lane->next;
+    return lane;
+}
+
+/* Null without memory. */
+tks_lane *tks_add_lane(tks_known_table *table);
+/* Needs the recorder's lock, unless no other thread can see the lane. */
+void tks_free_timeline(tks_lane *lane);
+
+/* These need the list's lock. */
+void tks_remove_thread(tks_thread *thread);
+void tks_leave_other_threads_behind(void);
+/* Visits each lane of a table, or of all, under its recorder's lock. Gives the number that it
+ * passed over because their owners, stopped in an operation, kept that lock for a second. */
+typedef void tks_visitor(tks_lane *lane, void *context);
+uint64_t tks_visit_lanes(const tks_known_table *table_or_null, tks_visitor *visit, void *context);
+
+/* Takes the list's lock if the clock can still be changed. */
+bool tks_lock_if_nothing_timed(void);
+
+#endif

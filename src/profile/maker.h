@@ -1,0 +1,49 @@
+/* Makes a profile from a tally. The flat list and the call tree are two sums of the same items, so
+ * the work follows the number of items, and never the size of the table.
+ *
+ * A maker owns the memory behind its profile, and uses it again for the next one. */
+#ifndef TKS_MAKER_H
+#define TKS_MAKER_H
+
+#include "../base/clock.h"
+#include "../record/tally.h"
+#include "profile.h"
+
+/* Counters or faults, each with its node. */
+typedef struct tks_count_list {
+    tks_count *items;
+    tks_node **nodes;
+    size_t count, item_capacity, node_capacity;
+} tks_count_list;
+
+typedef struct tks_maker { /* starts as zeros */
+    tks_full_profile made;
+
+    tks_entry *entries;
+    const tks_name **timers; /* of `entries` */
+    int *entry_of;           /* by timer; right only where that entry agrees */
+    size_t entry_capacity, timer_capacity, entry_of_capacity;
+
+    tks_path *paths;
+    tks_node **nodes; /* of `paths` */
+    size_t path_capacity, node_capacity;
+
+    tks_count_list counters, faults;
+} tks_maker;
+
+/* The scale for a profile in ticks. */
+#define TKS_UNSCALED ((tks_scale){1000000000, 0})
+
+/* Each fills `made`, or gives false without memory. They need the lock of the nodes' tree. */
+bool tks_profile_tally(tks_maker *maker, const tks_tally *tally, tks_scale scale);
+bool tks_profile_tree(tks_maker *maker, tks_tree *tree, tks_scale scale);
+
+/* The flat row of a timer, or null. */
+tks_entry *tks_find_entry(const tks_maker *maker, const tks_name *timer);
+void tks_free_maker(tks_maker *maker);
+
+/* A copy in one allocation with its strings, so that it outlives its maker, and even the names.
+ * Null without memory. */
+tks_full_profile *tks_copy_profile(const tks_full_profile *full);
+
+#endif

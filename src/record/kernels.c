@@ -1,0 +1,200 @@
+#include "recorder.h"
+
+#include "../base/clock.h"
+
+/* ---- Beginning ---- */
+
+static void clear_kernel(tks_recorder *recorder, tks_kernel *kernel) {
+    tks_tally_clear(&kernel->own);
+    tks_tally_clear(&kernel->inner);
+    tks_text_clear(&kernel->phases.lines);
+    kernel->phases.count = kernel->sequence = kernel->inner_sequence = 0;
+    kernel->had_inner = false;
+    kernel->start = tks_reading(&recorder->hot);
+}
+
+bool tks_prepare_kernels(tks_recorder *recorder) {
+    tks_kernels *kernels = &recorder->kernels;
+    kernels->cells.last_edge = TKS_GET(recorder->hot.last);
+    kernels->count = 1;
+    return TKS_RESERVE_ZEROED(kernels->open, kernels->capacity, 1);
+}
+
+bool tks_name_kernel(tks_kernel *kernel, const char *name) {
+    tks_text_set(&kernel->name, name, (size_t)tks_least(tks_bounded_length(name), TKS_MAX_NAME));
+    return !kernel->name.failed;
+}
+
+void tks_number_kernel(tks_recorder *recorder, tks_kernel *kernel) {
+    kernel->sequence = ++recorder->names->last_sequence;
+}
+
+void tks_drain_into_innermost(tks_recorder *recorder) {
+    tks_drain(&recorder->hot, &recorder->kernels.cells, &tks_innermost(recorder)->own);
+}
+
+tks_kernel *tks_open_kernel(tks_recorder *recorder, const char *name) {
+    tks_kernels *kernels = &recorder->kernels;
+    tks_keep_clock();
+    if (!TKS_RESERVE_ZEROED(kernels->open, kernels->capacity, kernels->count + 1))
+        return NULL;
+    tks_kernel *kernel = &kernels->open[kernels->count];
+    if (!tks_name_kernel(kernel, name))
+        return NULL;
+    tks_innermost(recorder)->had_inner = true;
+    tks_drain_into_innermost(recorder);
+    clear_kernel(recorder, kernel);
+    tks_number_kernel(recorder, kernel);
+    kernels->count++;
+    return kernel;
+}
+
+/* ---- Ending ---- */
+
+static void add_to_sums(tks_recorder *recorder, const tks_kernel *kernel) {
+    if (!tks_is_worth_a_record(kernel, &kernel->own)) {
+        recorder->kernels.idle += tks_tally_wall(&kernel->own);
+        return;
+    }
+    uint64_t wall = 0;
+    for (size_t i = 0, count = kernel->own.count; i < count; i++) {
+        const tks_item *item = &kernel->own.items[i];
+        tks_add_to_sum(item->node, &item->figures);
+        wall += item->figures.self;
+    }
+    tks_cover(&recorder->sums, kernel->start, tks_reading(&recorder->hot));
+    if (kernel->sequence)
+        tks_count_kernel(&recorder->sums, &kernel->name, wall);
+}
+
+/* Its figures go to the sums, and to the table of the kernel around it. */
+static void hand_over(tks_recorder *recorder, size_t index) {
+    tks_kernel *kernel = &recorder->kernels.open[index];
+    add_to_sums(recorder, kernel);
+    recorder->hot.last_event += TKS_EVENT_STEP;
+    if (!index)
+        return;
+    tks_kernel *outer = kernel - 1;
+    outer->inner_sequence = kernel->sequence;
+    tks_tally_merge(&outer->inner, &kernel->own);
+    tks_tally_merge(&outer->inner, &kernel->inner);
+}
+
+void tks_drop_kernel(tks_recorder *recorder, size_t index) {
+    tks_kernels *kernels = &recorder->kernels;
+    hand_over(recorder, index);
+    size_t inside = --kernels->count - index;
+    if (!inside)
+        return;
+    tks_kernel *kernel = &kernels->open[index], spare = *kernel;
+    memmove(kernel, kernel + 1, inside * sizeof *kernel);
+    kernels->open[kernels->count] = spare;
+}
+
+void tks_restart_kernel(tks_recorder *recorder, size_t index) {
+    tks_kernel *kernel = &recorder->kernels.open[index];
+    hand_over(recorder, index);
+    clear_kernel(recorder, kernel);
+    if (index)
+        tks_number_kernel(recorder, kernel);
+}
+
+void tks_restart_after_dump(tks_recorder *recorder) {
+    tks_kernels *kernels = &recorder->kernels;
+    tks_kernel *unnamed = &kernels->open[0], spare = kernels->dumped;
+    hand_over(recorder, 0);
+    tks_tally_merge(&unnamed->own, &unnamed->inner);
+    kernels->dumped = *unnamed;
+    kernels->dumped_at = recorder->hot.last_event;
+    *unnamed = spare;
+    clear_kernel(recorder, unnamed);
+}
+
+void tks_zero_kernels(tks_recorder *recorder) {
+    tks_kernels *kernels = &recorder->kernels;
+    tks_drain_into_innermost(recorder);
+    for (size_t i = 0; i < kernels->count; i++) {
+        tks_kernel *kernel = &kernels->open[i];
+        clear_kernel(recorder, kernel);
+        kernel->had_inner = i + 1 < kernels->count;
+        if (i)
+            tks_number_kernel(recorder, kernel);
+    }
+    kernels->idle = 0;
+    recorder->hot.last_event += TKS_EVENT_STEP;
+}
+
+static void free_kernel(tks_kernel *kernel) {
+    tks_text_free(&kernel->name);
+    tks_text_free(&kernel->phases.lines);
+    tks_free(kernel->own.items);
+    tks_free(kernel->inner.items);
+}
+
+void tks_free_kernels(tks_kernels *kernels) {
+    for (size_t i = 0; i < kernels->capacity; i++)
+        free_kernel(&kernels->open[i]);
+    free_kernel(&kernels->dumped);
+    tks_free(kernels->open);
+    tks_free(kernels->gathered.items);
+}
+
+/* ---- Reading ---- */
+
+/* The cells belong to the innermost kernel, so they are added only if `last` is that one. */
+static uint64_t finish_gathering(tks_recorder *recorder, size_t last) {
+    tks_kernels *kernels = &recorder->kernels;
+    tks_hot *hot = &recorder->hot;
+    bool innermost = last == kernels->count - 1;
+    uint64_t now = innermost ? tks_peek(hot, &kernels->cells, &kernels->gathered) : tks_now(hot);
+    tks_mark_running(hot, &kernels->gathered);
+    return now - TKS_GET(hot->offset);
+}
+
+uint64_t tks_gather_record(tks_recorder *recorder, size_t index) {
+    tks_kernels *kernels = &recorder->kernels;
+    tks_tally_clear(&kernels->gathered);
+    tks_tally_merge(&kernels->gathered, &kernels->open[index].own);
+    return finish_gathering(recorder, index);
+}
+
+uint64_t tks_gather_table(tks_recorder *recorder, size_t index) {
+    tks_kernels *kernels = &recorder->kernels;
+    tks_tally_clear(&kernels->gathered);
+    for (size_t i = index; i < kernels->count; i++) {
+        tks_tally_merge(&kernels->gathered, &kernels->open[i].own);
+        tks_tally_merge(&kernels->gathered, &kernels->open[i].inner);
+    }
+    return finish_gathering(recorder, kernels->count - 1);
+}
+
+static void add_to_twins(const tks_tally *tally) {
+    for (size_t i = 0; i < tally->count; i++)
+        if (tally->items[i].node->twin)
+            tks_add_to_sum(tally->items[i].node->twin, &tally->items[i].figures);
+}
+
+void tks_sum_records(tks_sums *sums, tks_recorder *recorder) {
+    const tks_tally *gathered = &recorder->kernels.gathered;
+    uint64_t other_threads = sums->threads;
+    tks_add_sums(sums, &recorder->sums);
+    for (size_t i = 0; i < recorder->kernels.count; i++) {
+        const tks_kernel *kernel = &recorder->kernels.open[i];
+        uint64_t reading = tks_gather_record(recorder, i);
+        if (!tks_is_worth_a_record(kernel, gathered))
+            continue;
+        add_to_twins(gathered);
+        tks_cover(sums, kernel->start, reading);
+        sums->threads = other_threads + 1;
+        if (kernel->sequence)
+            tks_count_kernel(sums, &kernel->name, tks_tally_wall(gathered));
+    }
+}
+
+void tks_sum_idle_time(tks_sums *sums, tks_recorder *recorder) {
+    const tks_kernels *kernels = &recorder->kernels;
+    sums->tree.root.sum.self += kernels->idle;
+    tks_gather_record(recorder, 0);
+    if (!tks_is_worth_a_record(&kernels->open[0], &kernels->gathered))
+        add_to_twins(&kernels->gathered);
+}

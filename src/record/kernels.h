@@ -1,0 +1,81 @@
+/* A recorder's open kernels. Each has a tally of its own, into which the cells are drained while it
+ * is the innermost. The first is the unnamed kernel, which holds the time outside all others.
+ *
+ * A kernel's record leaves out the kernels inside it, and its table takes them in. Each function
+ * that takes a recorder needs its lock. */
+#ifndef TKS_KERNELS_H
+#define TKS_KERNELS_H
+
+#include "cells.h"
+#include "sums.h"
+
+struct tks_recorder;
+
+/* A kernel's spans as lines of text, which output/spans.c adds to. */
+typedef struct tks_phases {
+    tks_text lines;
+    uint64_t count;
+} tks_phases;
+
+typedef struct tks_kernel {
+    tks_text name;
+    uint64_t sequence;       /* its number in the process and table; 0 while it is unnamed */
+    uint64_t inner_sequence; /* of the kernel that last ended inside it, or 0 */
+    uint64_t start;          /* the clock's reading */
+    bool had_inner;
+    tks_tally own;   /* its record, up to the last edge */
+    tks_tally inner; /* the kernels that have ended inside it */
+
+    bool in_focus; /* set by whoever numbers it: its tables and spans are wanted */
+    tks_phases phases;
+} tks_kernel;
+
+typedef struct tks_kernels {
+    tks_kernel *open; /* those past `count` keep their buffers, for the next to use */
+    size_t count, capacity;
+    uint32_t skipped; /* begins that did not happen, whose ends are no fault */
+    uint64_t idle;    /* the time of unnamed kernels that were not worth a record */
+    tks_cell_reader cells;
+    tks_tally gathered;
+
+    tks_kernel dumped;  /* the kernel that a dump ended; its `own` holds its whole table */
+    uint64_t dumped_at; /* it is still shown while this is the last event */
+} tks_kernels;
+
+bool tks_prepare_kernels(struct tks_recorder *recorder);
+/* Every open kernel starts over, with a new number if it had one. */
+void tks_zero_kernels(struct tks_recorder *recorder);
+void tks_free_kernels(tks_kernels *kernels);
+
+/* ---- Beginning and ending ---- */
+
+/* Gives the new innermost kernel, or null without memory. The caller pushes its frame. */
+tks_kernel *tks_open_kernel(struct tks_recorder *recorder, const char *name);
+/* Cuts a name that is past its limit. False without memory. */
+bool tks_name_kernel(tks_kernel *kernel, const char *name);
+void tks_number_kernel(struct tks_recorder *recorder, tks_kernel *kernel);
+
+/* Brings the innermost kernel's own tally up to now. It comes before each of the next three. */
+void tks_drain_into_innermost(struct tks_recorder *recorder);
+/* Each adds the kernel to the sums. Then it is gone; or begins anew; or, as the unnamed kernel that
+ * a dump has ended, begins anew while the old one is still shown. */
+void tks_drop_kernel(struct tks_recorder *recorder, size_t index);
+void tks_restart_kernel(struct tks_recorder *recorder, size_t index);
+void tks_restart_after_dump(struct tks_recorder *recorder);
+
+static inline bool tks_is_worth_a_record(const tks_kernel *kernel, const tks_tally *own) {
+    return kernel->sequence || tks_tally_has_news(own);
+}
+
+/* ---- Reading. Any thread may. ---- */
+
+/* Each fills `gathered` with a kernel's figures up to now, and gives the clock's reading then. */
+uint64_t tks_gather_record(struct tks_recorder *recorder, size_t index);
+uint64_t tks_gather_table(struct tks_recorder *recorder, size_t index);
+
+/* Adds all that has a record, or will have one, up to now. */
+void tks_sum_records(tks_sums *sums, struct tks_recorder *recorder);
+/* After that, adds the rest of the thread's time. */
+void tks_sum_idle_time(tks_sums *sums, struct tks_recorder *recorder);
+
+#endif
