@@ -72,7 +72,7 @@ const tks_name *tks_use_timer(tks_recorder *recorder, int id) {
 }
 
 /* Null without memory. */
-static tks_node *add_path(tks_recorder *recorder, tks_node *parent, const tks_name *timer) {
+static tks_node *make_path(tks_recorder *recorder, tks_node *parent, const tks_name *timer) {
     tks_tree *tree = &recorder->sums.tree;
     tks_slot *slot = &recorder->hot.slots[timer->index];
     tks_keep_clock();
@@ -99,7 +99,7 @@ static tks_node *child_of(tks_recorder *recorder, tks_node *parent, const tks_na
         return node;
     node = tks_find_child(&recorder->sums.tree, parent, timer);
     if (!node)
-        return add_path(recorder, parent, timer);
+        return make_path(recorder, parent, timer);
     tks_remember_path(slot, parent, node);
     return node;
 }

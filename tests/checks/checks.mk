@@ -5,7 +5,7 @@ test-deps:
 	@mkdir -p $(BUILD)
 	@$(call suite,deps,env BUILD=$(BUILD) sh tests/checks/deps.sh)
 
-.PHONY: test-layers
+TESTS += test-layers
 test-layers: $(LIB_OBJECTS) $(CLI_OBJECTS) ## no cycle among object files, and no call or include that goes up
 	@$(call suite,layers,env BUILD=$(BUILD) sh tests/checks/layers.sh $(^:$(BUILD)/%=%))
 
