@@ -36,10 +36,12 @@ test-cli-assertions:
 	@$(call suite,cli-assertions,env BUILD=$(BUILD) sh tests/cli/assertions.sh)
 
 NEEDS_test-cli-fuzz := libclang-rt-dev
-test-cli-fuzz: $(CLI_PAGE_SOURCE) $(CLI_JSON_OBJECT)
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+test-cli-fuzz: $(CLI_PAGE_SOURCE)
 	@mkdir -p $(CLI_TESTS)
-	clang -std=c11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude \
-	    tests/cli/fuzz.c $(filter-out %/main.c,$(CLI_SOURCES)) $^ $(CLI_BORROWED) $(CLI_LIBS) \
+	clang -std=c++17 $(FUZZ_FLAGS) $(SIMDJSON_CFLAGS) -c src/cli/log/json.cpp -o $(CLI_TESTS)/fuzz-json.o
+	clang -std=c11 $(FUZZ_FLAGS) -fsanitize-link-c++-runtime -Iinclude tests/cli/fuzz.c \
+	    $(filter-out %/main.c,$(CLI_SOURCES)) $< $(CLI_BORROWED) $(CLI_TESTS)/fuzz-json.o $(CLI_LIBS) \
 	    -o $(CLI_TESTS)/fuzz
 	@$(call suite,cli-fuzz,env BUILD=$(BUILD) RUNS=$(CLI_FUZZ_RUNS) sh tests/cli/fuzz.sh)
 

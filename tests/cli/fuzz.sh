@@ -14,7 +14,7 @@ no_input_crashes_leaks_or_hangs() {
         { printf %s "$options" && cat runs && printf '\f' && sed 's/_ns":/&1/g' runs; } >"corpus/runs$options"
     done
     grep -o '"[a-z_]*":' "$fixture" | sort -u | sed 's/"/\\"/g; s/.*/"&"/' >words
-    printf '"%s"\n' 9223372036854775807 1e308 -1 null '\\u0000' '{\"v\":' >>words
+    printf '"%s"\n' 9223372036854775807 1e308 -1 null NaN '\\u0000' '\\ud83d' '\\ude00' '{\"v\":' >>words
     fuzz -runs="$RUNS" -seed=1 -max_len=8000 -timeout=60 -dict=words -close_fd_mask=3 \
         -artifact_prefix="$BUILD/tests/cli/" corpus 2>err || fail "$(tail -n 60 err)"
     has err "^Done $RUNS runs"
