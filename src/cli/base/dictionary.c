@@ -33,8 +33,10 @@ static void spread_out(dictionary *d) {
     d->slot_count = d->slot_count ? 2 * d->slot_count : 16;
     d->slots = allocate(d->slot_count, sizeof *d->slots);
     for (size_t i = 0; i < d->keys.count; i++) {
-        const dictionary_key *key = &d->keys.at[i];
-        *slot_for(d, key->bytes, key->size, key->hash) = i + 1;
+        size_t at = (size_t)d->keys.at[i].hash;
+        while (d->slots[at & (d->slot_count - 1)])
+            at++;
+        d->slots[at & (d->slot_count - 1)] = i + 1;
     }
 }
 

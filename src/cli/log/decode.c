@@ -33,7 +33,7 @@ static inline bool read_optional_figure(const json_value *value, uint64_t *resul
 }
 
 /* 0 if it is absent or wrong. */
-static uint64_t figure_at(const json_value *object, const char *key) {
+static inline uint64_t figure_at(const json_value *object, const char *key) {
     uint64_t figure = 0;
     read_figure(json_member(object, key), &figure);
     return figure;
@@ -163,7 +163,7 @@ static bool is_path(const call_path *path, call_path wanted) {
     return path->parent == wanted.parent && path->timer == wanted.timer;
 }
 
-static size_t find_path(decoder *d, call_path wanted) {
+static inline size_t find_path(decoder *d, call_path wanted) {
     logbook *book = d->book;
     size_t index = likely_next(&d->paths);
     if (index < book->paths.count && is_path(&book->paths.at[index], wanted))
@@ -176,11 +176,12 @@ static size_t find_path(decoder *d, call_path wanted) {
 
 static bool decode_node(decoder *d, const json_value *node, record *r) {
     enum { PARENT, TIMER, CALLS, SELF_NS, MARKS, FIELDS };
+    if (node->kind != JSON_ARRAY || node->size < FIELDS)
+        return false;
     int64_t fields[FIELDS];
-    const json_value *value = first_in(node, JSON_ARRAY);
-    for (int i = 0; i < FIELDS; i++, value = json_next(value)) {
+    for (int i = 0; i < FIELDS; i++) {
         int64_t least = i == PARENT ? -1 : 0;
-        if (!read_integer(value, &fields[i]) || fields[i] < least)
+        if (!read_integer(&node->inside[i], &fields[i]) || fields[i] < least)
             return false;
     }
     if (fields[PARENT] >= (int64_t)d->paths.count || fields[TIMER] >= (int64_t)d->timers.count)

@@ -19,68 +19,77 @@ struct json_parser {
 
 namespace {
 
-// Each copy_ function fills `to`, puts all that is inside the value after it, and returns the next
-// free place.
-json_value *copy_array(json_value *to, simdjson::dom::array array);
-json_value *copy_object(json_value *to, simdjson::dom::object object);
+// Each copy_ function fills `to`, and takes what it needs for the values inside from `room`. It
+// returns the room that is left.
+json_value *copy_array(json_value *to, simdjson::dom::array array, json_value *room);
+json_value *copy_object(json_value *to, simdjson::dom::object object, json_value *room);
 
-// Inlined, so that only an array or an object costs a call.
-[[gnu::always_inline]] inline json_value *copy_value(json_value *to, element from) {
+// This runs for every value, so it is inlined, and asks about the commonest kinds first. A switch
+// is slower: its jump is hard to predict.
+[[gnu::always_inline]] inline json_value *copy_value(json_value *to, element from,
+                                                     json_value *room) {
     *to = json_value{};
-    switch (from.type()) {
-    case element_type::ARRAY:
-        return copy_array(to, from.get_array().value_unsafe());
-    case element_type::OBJECT:
-        return copy_object(to, from.get_object().value_unsafe());
-    case element_type::INT64:
+    element_type type = from.type();
+    if (type == element_type::INT64) {
         to->kind = JSON_INTEGER;
         to->integer = from.get_int64().value_unsafe();
-        break;
-    case element_type::UINT64:
-    case element_type::DOUBLE:
-        to->kind = JSON_REAL;
-        to->real = from.get_double().value_unsafe();
-        break;
-    case element_type::STRING:
+    } else if (from.is_string()) {
         to->kind = JSON_STRING;
         to->string = from.get_c_str().value_unsafe();
         to->size = static_cast<uint32_t>(from.get_string_length().value_unsafe());
-        break;
-    case element_type::BOOL:
+    } else if (from.is_array()) {
+        return copy_array(to, from.get_array().value_unsafe(), room);
+    } else if (from.is_object()) {
+        return copy_object(to, from.get_object().value_unsafe(), room);
+    } else if (from.is_number()) {
+        to->kind = JSON_REAL;
+        to->real = from.get_double().value_unsafe();
+    } else if (from.is_bool()) {
         to->kind = from.get_bool().value_unsafe() ? JSON_TRUE : JSON_FALSE;
-        break;
-    default:
-        to->kind = JSON_NULL;
     }
-    return to + 1;
+    return room;
 }
 
-json_value *copy_array(json_value *to, simdjson::dom::array array) {
-    json_value *next = to + 1, *last = to;
-    for (element item : array) {
-        last = next;
-        next = copy_value(last, item);
-        last->to_next = static_cast<uint32_t>(next - last);
-    }
-    last->to_next = 0;
-    to->kind = JSON_ARRAY;
-    to->size = static_cast<uint32_t>(next - to - 1);
-    return next;
+// simdjson's own count stops at 2^24 - 1.
+template <typename container> size_t count_of(container values) {
+    size_t count = values.size();
+    if (count < 0xFFFFFF)
+        return count;
+    count = 0;
+    for (auto each = values.begin(); each != values.end(); ++each)
+        count++;
+    return count;
 }
 
-json_value *copy_object(json_value *to, simdjson::dom::object object) {
-    json_value *next = to + 1, *last = to;
+json_value *make_container(json_value *to, json_kind kind, size_t count, json_value *room) {
+    to->kind = kind;
+    to->size = static_cast<uint32_t>(count);
+    to->inside = room;
+    return room + count;
+}
+
+json_value *copy_array(json_value *to, simdjson::dom::array array, json_value *room) {
+    json_value *next = room;
+    room = make_container(to, JSON_ARRAY, count_of(array), room);
+    for (element item : array)
+        room = copy_value(next++, item, room);
+    if (to->size)
+        next[-1].is_last = true;
+    return room;
+}
+
+json_value *copy_object(json_value *to, simdjson::dom::object object, json_value *room) {
+    json_value *next = room;
+    room = make_container(to, JSON_OBJECT, count_of(object), room);
     for (simdjson::dom::key_value_pair member : object) {
-        last = next;
-        next = copy_value(last, member.value);
-        last->to_next = static_cast<uint32_t>(next - last);
-        last->key = member.key.data();
-        last->key_size = static_cast<uint32_t>(member.key.size());
+        room = copy_value(next, member.value, room);
+        next->key = member.key.data();
+        next->key_size = static_cast<uint32_t>(member.key.size());
+        next++;
     }
-    last->to_next = 0;
-    to->kind = JSON_OBJECT;
-    to->size = static_cast<uint32_t>(next - to - 1);
-    return next;
+    if (to->size)
+        next[-1].is_last = true;
+    return room;
 }
 
 // Every value but the first takes two bytes of text at least, as in [1,1]. Room that is never
@@ -118,7 +127,8 @@ json_outcome parse_json(json_parser *parser, const char *text, size_t size,
         return error == simdjson::MEMALLOC ? JSON_OUT_OF_MEMORY : JSON_INVALID;
     if (!make_room(parser, size))
         return JSON_OUT_OF_MEMORY;
-    copy_value(parser->values.get(), top);
-    *root = parser->values.get();
+    json_value *values = parser->values.get();
+    copy_value(values, top, values + 1);
+    *root = values;
     return JSON_PARSED;
 }

@@ -3,7 +3,7 @@
  * simdjson does the work, in json.cpp, which is the command's only C++. It takes strict JSON in
  * UTF-8 and nothing else; mend.h deals with text that falls a little short of that.
  *
- * The values of a document lie in one array, each followed by all that is inside it:
+ * The values of an array or an object lie side by side:
  *
  *     for (const json_value *item = json_first(list); item; item = json_next(item))
  *         use(json_member(item, "id"));
@@ -35,15 +35,15 @@ typedef enum json_kind {
 
 typedef struct json_value {
     json_kind kind;
-    uint32_t
-        size; /* a string's bytes, which may include zeros; or the values inside, at any depth */
-    uint32_t to_next;  /* how far on the next value of its array or object is; 0 for the last */
+    uint32_t size;     /* a string's bytes, which may include zeros; or how many are inside */
     uint32_t key_size; /* in an object, the bytes of its key */
+    bool is_last;      /* of its array or object */
     const char *key;
     union {
         int64_t integer;
         double real;
         const char *string;
+        const struct json_value *inside;
     };
 } json_value;
 
@@ -69,11 +69,11 @@ static inline json_kind json_kind_of(const json_value *value) {
 /* The first value inside an array or an object, or null. */
 static inline const json_value *json_first(const json_value *value) {
     json_kind kind = json_kind_of(value);
-    return (kind == JSON_ARRAY || kind == JSON_OBJECT) && value->size ? value + 1 : NULL;
+    return (kind == JSON_ARRAY || kind == JSON_OBJECT) && value->size ? value->inside : NULL;
 }
 
 static inline const json_value *json_next(const json_value *value) {
-    return value->to_next ? value + value->to_next : NULL;
+    return value->is_last ? NULL : value + 1;
 }
 
 static inline bool json_has_key(const json_value *member, const char *key) {
@@ -84,11 +84,10 @@ static inline bool json_has_key(const json_value *member, const char *key) {
 static inline const json_value *json_member(const json_value *object, const char *key) {
     if (json_kind_of(object) != JSON_OBJECT)
         return NULL;
-    const json_value *found = NULL;
-    for (const json_value *each = json_first(object); each; each = json_next(each))
-        if (json_has_key(each, key))
-            found = each;
-    return found;
+    for (size_t i = object->size; i--;)
+        if (json_has_key(&object->inside[i], key))
+            return &object->inside[i];
+    return NULL;
 }
 
 #ifdef __cplusplus
