@@ -40,7 +40,11 @@ double median(double *values, size_t count) {
     double upper = select_value(values, count, count / 2);
     if (count % 2)
         return upper;
-    double lower = select_value(values, count, count / 2 - 1);
+    /* The selection has left the smaller half at the front. */
+    double lower = values[0];
+    for (size_t i = 1; i < count / 2; i++)
+        if (values[i] > lower)
+            lower = values[i];
     return (lower + upper) / 2;
 }
 

@@ -17,9 +17,9 @@ static uint64_t hash_of(const char *bytes, size_t size) {
 }
 
 /* The slot that holds the key, or the free one where it belongs. Half the slots stay free. */
-static size_t *slot_for(const dictionary *d, const void *bytes, size_t size, uint64_t hash) {
+static uint32_t *slot_for(const dictionary *d, const void *bytes, size_t size, uint64_t hash) {
     for (size_t at = (size_t)hash;; at++) {
-        size_t *slot = &d->slots[at & (d->slot_count - 1)];
+        uint32_t *slot = &d->slots[at & (d->slot_count - 1)];
         if (!*slot)
             return slot;
         const dictionary_key *key = &d->keys.at[*slot - 1];
@@ -29,6 +29,8 @@ static size_t *slot_for(const dictionary *d, const void *bytes, size_t size, uin
 }
 
 static void spread_out(dictionary *d) {
+    if (d->keys.count > UINT32_MAX / 2)
+        out_of_memory();
     free(d->slots);
     d->slot_count = d->slot_count ? 2 * d->slot_count : 16;
     d->slots = allocate(d->slot_count, sizeof *d->slots);
@@ -36,7 +38,7 @@ static void spread_out(dictionary *d) {
         size_t at = (size_t)d->keys.at[i].hash;
         while (d->slots[at & (d->slot_count - 1)])
             at++;
-        d->slots[at & (d->slot_count - 1)] = i + 1;
+        d->slots[at & (d->slot_count - 1)] = (uint32_t)i + 1;
     }
 }
 
@@ -44,10 +46,10 @@ size_t number_of(dictionary *d, const void *key, size_t size) {
     if (2 * d->keys.count >= d->slot_count)
         spread_out(d);
     uint64_t hash = hash_of(key, size);
-    size_t *slot = slot_for(d, key, size, hash);
+    uint32_t *slot = slot_for(d, key, size, hash);
     if (!*slot) {
         PUSH(d->keys, (dictionary_key){memcpy(allocate(size + 1, 1), key, size), size, hash});
-        *slot = d->keys.count;
+        *slot = (uint32_t)d->keys.count;
     }
     return *slot - 1;
 }

@@ -20,7 +20,8 @@ typedef struct dictionary_key {
 
 typedef struct dictionary { /* starts as zeros */
     LIST(dictionary_key) keys;
-    size_t *slots, slot_count; /* a slot holds a key's number plus one */
+    uint32_t *slots; /* each holds a key's number plus one, or 0 */
+    size_t slot_count;
 } dictionary;
 
 /* A key of several integers. An interned name goes in as (uintptr_t)name. */
