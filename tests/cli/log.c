@@ -175,6 +175,9 @@ static const struct {
     {"'timers':[{'id':'A','total_ns':-1e3}]", "(a timer"},
     {"'unused':[1}", "(a torn record"},
     {"'unused':1 2", "(a torn record"},
+    {"'wall_ns':.58", "(a torn record"},
+    {"'wall_ns':+5", "(a torn record"},
+    {"'wall_ns':0x10", "(a torn record"},
     {"'unused':tru", "(a torn record"},
     {"'unused':'\\q'", "(a torn record"},
 };

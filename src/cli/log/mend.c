@@ -80,10 +80,15 @@ static bool is_word(const char *at, size_t size, const char *word) {
 static const char *copy_word(tks_text *copy, const char *at) {
     const char *end = end_of_word(at);
     size_t size = (size_t)(end - at);
-    if (!size)
-        return NULL;
     if (is_word(at, size, "null") || is_word(at, size, "true") || is_word(at, size, "false"))
         return copy_as_it_is(copy, at, size);
+
+    /* strtod takes more than any tool writes, such as .5 and 0x10. Those are damage. */
+    const char *magnitude = at + (*at == '-');
+    size_t rest = (size_t)(end - magnitude);
+    bool is_decimal = isdigit((unsigned char)*magnitude) && strspn(at, "0123456789+-.eE") == size;
+    if (!is_decimal && !is_word(magnitude, rest, "NaN") && !is_word(magnitude, rest, "Infinity"))
+        return NULL;
 
     char *stop;
     errno = 0;
