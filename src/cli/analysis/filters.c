@@ -2,9 +2,13 @@
 
 #include <fnmatch.h>
 
+static bool fits(const char *pattern, const char *name) {
+    return !strcmp(pattern, name) || !fnmatch(pattern, name, 0);
+}
+
 bool matches(const pattern_list *patterns, const char *name) {
     for (size_t i = 0; i < patterns->count; i++)
-        if (!strcmp(patterns->at[i], name) || !fnmatch(patterns->at[i], name, 0))
+        if (fits(patterns->at[i], name))
             return true;
     return false;
 }
@@ -24,7 +28,18 @@ static bool skips_kernel(const filters *wanted, const kernel *k) {
     return k->name && matches(&wanted->skipped_kernels, k->name);
 }
 
+static bool has_wanted_value(const tag_patterns *patterns, const kernel *k, const char *tag_name) {
+    const char *value = value_of_tag(k->tags, tag_name);
+    for (size_t i = 0; value && i < patterns->count; i++)
+        if (!strcmp(patterns->at[i].name, tag_name) && fits(patterns->at[i].value, value))
+            return true;
+    return false;
+}
+
 static bool wants_kernel(const filters *wanted, const kernel *k) {
+    for (size_t i = 0; i < wanted->tags.count; i++)
+        if (!has_wanted_value(&wanted->tags, k, wanted->tags.at[i].name))
+            return false;
     return !wanted->kernels.count || (k->name && matches(&wanted->kernels, k->name));
 }
 
@@ -33,6 +48,7 @@ static void roll_into(kernel_set *set, kernel *outer, const kernel *inner) {
     set->next_record[outer->last] = inner->first;
     outer->last = inner->last;
     outer->wall_ns = plus(outer->wall_ns, inner->wall_ns);
+    outer->child_wait_ns = plus(outer->child_wait_ns, inner->child_wait_ns);
     outer->unfinished |= inner->unfinished;
     outer->apart |= inner->apart;
     if (outer->size_counter == NONE)

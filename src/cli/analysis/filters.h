@@ -10,9 +10,18 @@
 /* Each is a name or a glob. */
 typedef LIST(const char *) pattern_list;
 
+/* A tag's name, and a value or a glob. */
+typedef struct tag_pattern {
+    char *name;
+    const char *value;
+} tag_pattern;
+
+typedef LIST(tag_pattern) tag_patterns;
+
 typedef struct filters {
     pattern_list kernels, skipped_kernels, tables;
     pattern_list timers; /* by id or label */
+    tag_patterns tags;   /* each tag that is named must match one of its patterns */
     bool roll_up;
 } filters;
 

@@ -13,6 +13,7 @@ typedef struct stretch {
 typedef struct joiner {
     const logbook *book;
     const char *size_name;
+    renamer *names;
     bool *may_be_size; /* by counter */
     nesting *nesting;  /* by record */
     size_t *kernel_of; /* by record, once it is joined */
@@ -99,14 +100,14 @@ static size_t find_size_counter(const joiner *j, const stretch *group, size_t co
 
 /* ---- Making kernels ---- */
 
-static uint64_t lineage_of(const record *r, const kernel *parent) {
-    uint64_t own = r->name ? tks_hash(r->name) : 0;
-    if (parent)
-        return mix(parent->lineage, own);
-    uint64_t around = tks_hash(r->table);
-    if (r->outer)
-        around = mix(around, tks_hash(r->outer));
-    return mix(around, own);
+static uint64_t lineage_of(const kernel *k, const kernel *parent) {
+    uint64_t lineage = parent ? parent->lineage : tks_hash(k->table);
+    if (!parent && k->outer)
+        lineage = mix(lineage, tks_hash(k->outer));
+    lineage = mix(lineage, k->name ? tks_hash(k->name) : 0);
+    for (const tag *each = k->tags; each && each->name; each++)
+        lineage = mix(mix(lineage, tks_hash(each->name)), tks_hash(each->value));
+    return lineage;
 }
 
 /* Adds an empty kernel with the names of this record. */
@@ -115,13 +116,14 @@ static void begin_kernel(joiner *j, size_t record_index) {
     size_t outer = j->nesting[record_index].outer;
     size_t parent = outer == NONE ? NONE : j->kernel_of[outer];
     kernel k = {.table = r->table,
-                .name = r->name,
-                .outer = r->outer,
+                .name = renamed(j->names, r->name),
+                .outer = renamed(j->names, r->outer),
+                .tags = r->tags,
                 .process = r->process,
                 .first = NONE,
                 .parent = parent,
-                .lineage = lineage_of(r, parent == NONE ? NULL : &j->set.kernels.at[parent]),
                 .size_counter = NONE};
+    k.lineage = lineage_of(&k, parent == NONE ? NULL : &j->set.kernels.at[parent]);
     PUSH(j->set.kernels, k);
 }
 
@@ -191,7 +193,7 @@ static void number_groups(const joiner *j, stretch *level, size_t count) {
         /* A killed process leaves no record of the kernel that was open, only its number. */
         uint64_t around = outer == NONE ? r->outer_seq : j->kernel_of[outer];
         level[i].group = number_of(&groups, KEY(r->process, (uintptr_t)r->table, (uintptr_t)r->name,
-                                                (uintptr_t)r->outer, around));
+                                                (uintptr_t)r->outer, (uintptr_t)r->tags, around));
     }
     free_dictionary(&groups);
 }
@@ -228,8 +230,9 @@ static void count_inner_kernels(kernel_set *set) {
     }
 }
 
-kernel_set join_records(const logbook *book, const char *size_name) {
+kernel_set join_records(const logbook *book, const char *size_name, renamer *names) {
     joiner j = {.book = book,
+                .names = names,
                 .size_name = size_name,
                 .may_be_size = find_possible_sizes(book, size_name),
                 .nesting = find_nesting(book),

@@ -8,10 +8,11 @@
 #define CLI_ANALYSIS_JOIN_H
 
 #include "kernel.h"
+#include "rename.h"
 
 /* `size_name` is the id or label of the counter that is a kernel's size, in either case of letters.
  * If it is null, any counter may be. */
-kernel_set join_records(const logbook *book, const char *size_name);
+kernel_set join_records(const logbook *book, const char *size_name, renamer *names);
 void free_kernel_set(kernel_set *set);
 
 #endif

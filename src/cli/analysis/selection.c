@@ -52,6 +52,18 @@ bool is_apart(const selection *input, const kernel *k) {
     return k->apart && !input->only_spawners;
 }
 
+static const char *group_of(const kernel *k, const char *group_by) {
+    return strcmp(group_by, BY_NAME) ? value_of_tag(k->tags, group_by) : k->name;
+}
+
+/* Shorter numbers come first, so that 8 stands before 16. */
+static int compare_groups(const char *a, const char *b) {
+    if (!a || !b)
+        return ORDER(!a, !b);
+    size_t a_digits = strspn(a, "0123456789"), b_digits = strspn(b, "0123456789");
+    return a_digits != b_digits ? ORDER(a_digits, b_digits) : strcmp(a, b);
+}
+
 static int by_section_then_log(const void *left, const void *right) {
     const kernel *a = *(const kernel *const *)left, *b = *(const kernel *const *)right;
     if (a->apart != b->apart)
@@ -61,18 +73,28 @@ static int by_section_then_log(const void *left, const void *right) {
     return ORDER(a->first, b->first);
 }
 
-static bool share_a_section(const kernel *a, const kernel *b) {
+static int by_group_then_log(const void *left, const void *right) {
+    const kernel *a = *(const kernel *const *)left, *b = *(const kernel *const *)right;
+    if (a->apart == b->apart && a->table == b->table && a->group != b->group)
+        return compare_groups(a->group, b->group);
+    return by_section_then_log(left, right);
+}
+
+static bool share_a_section(const selection *input, const kernel *a, const kernel *b) {
+    if (input->split_by_group && a->group != b->group)
+        return false;
     return a->table == b->table && a->apart == b->apart;
 }
 
 static void make_sections(selection *input, kernel_list picked) {
-    SORT(picked, by_section_then_log);
+    SORT(picked, input->split_by_group ? by_group_then_log : by_section_then_log);
     input->only_spawners = picked.count && picked.at[0]->apart;
     for (size_t i = 0; i < picked.count; i++) {
         const kernel *k = picked.at[i];
         bool apart = is_apart(input, k);
-        if (i == 0 || !share_a_section(k, picked.at[i - 1])) {
-            PUSH(input->sections, (section){.table = k->table, .apart = apart});
+        if (i == 0 || !share_a_section(input, k, picked.at[i - 1])) {
+            const char *group = input->split_by_group ? k->group : NULL;
+            PUSH(input->sections, (section){.table = k->table, .group = group, .apart = apart});
             input->main_sections += !apart;
         }
         PUSH(input->sections.at[input->sections.count - 1].kernels, k);
@@ -83,11 +105,16 @@ static void make_sections(selection *input, kernel_list picked) {
 
 selection select_from(const logbook *book, const selection_rules *rules) {
     selection input = {.book = book,
-                       .all = join_records(book, rules->size_name),
+                       .names.rules = rules->renames,
+                       .group_by = rules->group_by,
+                       .split_by_group = rules->group_by && rules->section_per_group,
                        .timers = show_timers(book, &rules->wanted),
                        .rolled_up = rules->wanted.roll_up,
                        .filters_timers = rules->wanted.timers.count > 0,
                        .by_size = rules->size_name != NULL};
+    input.all = join_records(book, rules->size_name, &input.names);
+    for (size_t i = 0; rules->group_by && i < input.all.kernels.count; i++)
+        input.all.kernels.at[i].group = group_of(&input.all.kernels.at[i], rules->group_by);
     if (!rules->with_spawners)
         set_spawners_apart(book, &input.all);
     kernel_list picked = pick_kernels(&input.all, &rules->wanted);
@@ -111,4 +138,5 @@ void free_selection(selection *input) {
     free(input->sections.at);
     free(input->timers);
     free_kernel_set(&input->all);
+    free_renamer(&input->names);
 }

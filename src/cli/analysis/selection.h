@@ -12,15 +12,25 @@
 #define CLI_ANALYSIS_SELECTION_H
 
 #include "filters.h"
+#include "rename.h"
+
+/* In place of a tag's name, to group kernels by their own. */
+#define BY_NAME "name"
 
 typedef struct selection_rules { /* zeros select everything */
     filters wanted;
     const char *size_name; /* the counter that is a kernel's size, or null */
-    bool with_spawners;    /* set nothing apart */
+    rename_rules renames;
+    const char *group_by;   /* BY_NAME, a tag's name, or null */
+    bool section_per_group; /* for analyses that take each group apart */
+    bool with_spawners;     /* set nothing apart */
 } selection_rules;
 
 typedef struct section {
     const char *table;
+    /* Under section_per_group, that of all its kernels. It is null for those that lack the tag or a
+     * name, which come last, and whenever the sections are not split. */
+    const char *group;
     bool apart;          /* it holds the table's spawners */
     kernel_list kernels; /* in the order of the log */
 } section;
@@ -35,9 +45,12 @@ typedef struct selection {
     const logbook *book;
     kernel_set all;         /* those that the filters left out too */
     shown_timer *timers;    /* by index in the logbook */
-    LIST(section) sections; /* by table, with those that are apart last */
-    size_t main_sections;   /* how many are not apart. Only these are ranked or fitted */
+    LIST(section) sections; /* by table, then by group; both sides' kernels are in each */
+    size_t main_sections;   /* going away: use sections.count. So are is_apart and all `apart` */
     size_t named_apart;     /* how many named kernels the others hold */
+    renamer names;
+    const char *group_by; /* as in the rules */
+    bool split_by_group;  /* each section is one group of a table */
     bool several_tables;
     bool only_spawners; /* every kernel is a spawner's, so no section is apart */
     bool rolled_up;

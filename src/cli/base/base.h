@@ -77,6 +77,11 @@ static inline uint64_t rounded(double value) {
     return value > 0 ? (uint64_t)round(value) : 0;
 }
 
+static inline void raise_to(uint64_t *figure, uint64_t least) {
+    if (*figure < least)
+        *figure = least;
+}
+
 static inline size_t at_most(size_t value, size_t limit) {
     return value < limit ? value : limit;
 }

@@ -33,6 +33,7 @@ static int run_scaling(options *given) {
     if (!given->selection.size_name)
         die("scaling needs --by COUNTER, a counter that is a kernel's size; 'tickslot report' "
             "lists them");
+    given->selection.section_per_group = true;
     return load_and_answer(given, logs_from(given, 0), answer_scaling);
 }
 
@@ -54,7 +55,13 @@ static int run_diff(options *given) {
     log_files logs = split_sides(given->operands, given->operand_count);
     if (!strcmp(logs.paths[0], "-") && !strcmp(logs.paths[logs.old_count], "-"))
         die("only one side can come from standard input");
+    given->selection.section_per_group = true;
     return load_and_answer(given, logs, answer_diff);
+}
+
+static int run_both_and_diff(options *given) {
+    given->selection.section_per_group = true;
+    return run_ab(given);
 }
 
 static int run_html(options *given) {
@@ -73,7 +80,7 @@ static int run_export(options *given) {
 }
 
 /* The options of every command. */
-#define FILTERS "by skip timer table roll-up with-spawners "
+#define FILTERS "by skip where group-by rename timer table roll-up with-spawners "
 
 static const command commands[] = {
     {.name = "report",
@@ -140,7 +147,7 @@ static const command commands[] = {
      .operands = "'OLD COMMAND' 'NEW COMMAND'",
      .least_operands = 2,
      .option_names = FILTERS "kernel keep runs threshold top json",
-     .run = run_ab,
+     .run = run_both_and_diff,
      .summary = "Run two commands by turns, then diff.",
      .details =
          "Runs each through the shell 10 times, or --runs times. Their output is shown only\n"

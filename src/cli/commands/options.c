@@ -19,6 +19,20 @@ static void read_pattern(void *field, const char *name, const char *text) {
     PUSH(*(pattern_list *)field, text);
 }
 
+static void read_tag_pattern(void *field, const char *name, const char *text) {
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        die("--%s takes TAG=GLOB, as in stage=frag, not '%s'", name, text);
+    char *tag_name = formatted("%.*s", (int)(equals - text), text);
+    PUSH(*(tag_patterns *)field, (tag_pattern){tag_name, equals + 1});
+}
+
+static void read_rename_rule(void *field, const char *name, const char *text) {
+    char *problem = add_rename_rule(field, text);
+    if (problem)
+        die("--%s '%s': %s", name, text, problem);
+}
+
 static void read_count(void *field, const char *name, const char *text) {
     char *end;
     errno = 0;
@@ -76,6 +90,12 @@ static const known_option known[] = {
      "only these kernels; may be repeated"},
     {"skip", 'x', "GLOB", read_pattern, FIELD(selection.wanted.skipped_kernels),
      "not these kernels; may be repeated"},
+    {"where", 0, "TAG=GLOB", read_tag_pattern, FIELD(selection.wanted.tags),
+     "only kernels with such a tag; may be repeated"},
+    {"group-by", 0, "name|TAG", read_text, FIELD(selection.group_by),
+     "group the kernels by name, or by a tag's value"},
+    {"rename", 0, "REGEX=TEXT", read_rename_rule, FIELD(selection.renames),
+     "rewrite kernels' names first; may be repeated"},
     {"timer", 't', "GLOB", read_pattern, FIELD(selection.wanted.timers),
      "only these timers, by id or label; may be repeated"},
     {"table", 0, "GLOB", read_pattern, FIELD(selection.wanted.tables),
@@ -110,6 +130,10 @@ void free_options(options *given) {
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].read == read_pattern)
             free(((pattern_list *)field_of(given, &known[i]))->at);
+    for (size_t i = 0; i < given->selection.wanted.tags.count; i++)
+        free(given->selection.wanted.tags.at[i].name);
+    free(given->selection.wanted.tags.at);
+    free_rename_rules(&given->selection.renames);
 }
 
 /* ---- Help ---- */

@@ -10,6 +10,10 @@ static inline bool read_integer(const json_value *value, int64_t *result) {
         *result = value->integer;
         return true;
     }
+    if (json_kind_of(value) == JSON_LARGE) {
+        *result = INT64_MAX;
+        return true;
+    }
     if (json_kind_of(value) != JSON_REAL)
         return false;
     int64_t magnitude = (int64_t)rounded(fabs(value->real));
@@ -70,6 +74,37 @@ static const char *label_or_id(const char *label, const char *id) {
 /* The first value inside, if the value is of this kind; else null. */
 static const json_value *first_in(const json_value *value, json_kind kind) {
     return json_kind_of(value) == kind ? json_first(value) : NULL;
+}
+
+/* ---- Keys and tags ---- */
+
+/* A key that was written back as a real has lost digits, and might join what was apart. */
+static bool read_key(const json_value *value, uint64_t *key) {
+    if (json_kind_of(value) == JSON_LARGE) {
+        *key = value->large;
+        return true;
+    }
+    return json_kind_of(value) == JSON_INTEGER && read_figure(value, key);
+}
+
+static int by_tag_name(const void *left, const void *right) {
+    const tag *a = left, *b = right;
+    return strcmp(a->name, b->name);
+}
+
+static const tag *decode_tags(decoder *d, const json_value *tags) {
+    d->tags.count = 0;
+    for (const json_value *each = first_in(tags, JSON_OBJECT); each; each = json_next(each))
+        if (each->kind == JSON_STRING)
+            PUSH(d->tags, (tag){intern_name(d->book, each->key, each->key_size),
+                                intern_name(d->book, each->string, each->size)});
+    if (!d->tags.count)
+        return NULL;
+    SORT(d->tags, by_tag_name);
+    PUSH(d->tags, (tag){0});
+    const void *list =
+        intern_bytes(&d->book->tag_lists, (const char *)d->tags.at, d->tags.count * sizeof(tag));
+    return list;
 }
 
 /* ---- Counters and faults ---- */
@@ -251,14 +286,12 @@ static size_t find_process(decoder *d, const json_value *object, uint64_t pid) {
     return index;
 }
 
-static void add_to_process(process *p, const record *r, uint64_t start_ns) {
-    uint64_t end_ns = plus(start_ns, r->wall_ns);
-    if (start_ns < p->first_ns)
-        p->first_ns = start_ns;
-    if (end_ns > p->last_ns)
-        p->last_ns = end_ns;
+static void add_to_process(process *p, const record *r) {
+    if (r->start_ns < p->first_ns)
+        p->first_ns = r->start_ns;
+    raise_to(&p->last_ns, plus(r->start_ns, r->wall_ns));
     /* A scope_ps of 0 shows a clock of the user's, which need not tell the time of day. */
-    if (!start_ns || !r->scope_ps)
+    if (!r->start_ns || !r->scope_ps)
         p->dated = false;
     if (r->name)
         p->named_records++;
@@ -295,15 +328,25 @@ const char *add_record(decoder *d, const json_value *object) {
     if (r.name) {
         r.outer = name_at(book, object, "outer");
         r.outer_seq = figure_at(object, "outer_seq");
+        r.has_key = read_key(json_member(object, "key"), &r.key);
     }
+    r.tags = decode_tags(d, json_member(object, "tags"));
+    r.thread = figure_at(object, "thread");
+    r.start_ns = figure_at(object, "start_ns");
+    r.has_cpu = read_figure(json_member(object, "cpu_ns"), &r.cpu_ns);
+    if (!r.has_cpu || r.cpu_ns > r.wall_ns)
+        r.cpu_ns = r.wall_ns;
     r.seq = figure_at(object, "seq");
     r.scope_ps = figure_at(object, "scope_ps");
     r.unfinished = json_kind_of(json_member(object, "unfinished")) == JSON_TRUE;
-    r.after_a_child = figure_at(object, "children_ns") > 0;
+    uint64_t children_ns = figure_at(object, "children_ns");
+    r.after_a_child = children_ns > 0;
 
     r.process = find_process(d, object, pid);
     process *p = &book->processes.at[r.process];
-    add_to_process(p, &r, figure_at(object, "start_ns"));
+    add_to_process(p, &r);
+    raise_to(&p->children_ns, children_ns);
+    raise_to(&p->peak_kib, figure_at(object, "peak_kib"));
     r.place = r.seq ? r.seq : p->named_records;
     PUSH(book->records, r);
     return NULL;
@@ -312,4 +355,5 @@ const char *add_record(decoder *d, const json_value *object) {
 void free_decoder(decoder *d) {
     free(d->timers.at);
     free(d->paths.at);
+    free(d->tags.at);
 }

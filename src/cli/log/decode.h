@@ -15,6 +15,7 @@ typedef struct decoder { /* starts as zeros, but for the first two */
 
     /* The record in hand numbers its own timers and nodes. These give their indexes in the book. */
     index_list timers, paths;
+    LIST(tag) tags; /* of the record in hand */
 } decoder;
 
 /* 0 if the object has none. */

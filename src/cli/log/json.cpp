@@ -41,6 +41,9 @@ json_value *copy_object(json_value *to, simdjson::dom::object object, json_value
         return copy_array(to, from.get_array().value_unsafe(), room);
     } else if (from.is_object()) {
         return copy_object(to, from.get_object().value_unsafe(), room);
+    } else if (type == element_type::UINT64) {
+        to->kind = JSON_LARGE;
+        to->large = from.get_uint64().value_unsafe();
     } else if (from.is_number()) {
         to->kind = JSON_REAL;
         to->real = from.get_double().value_unsafe();

@@ -27,6 +27,7 @@ typedef enum json_kind {
     JSON_FALSE,
     JSON_TRUE,
     JSON_INTEGER, /* one that fits an int64_t */
+    JSON_LARGE,   /* an integer that fits only a uint64_t */
     JSON_REAL,    /* any other number; it is finite */
     JSON_STRING,
     JSON_ARRAY,
@@ -41,6 +42,7 @@ typedef struct json_value {
     const char *key;
     union {
         int64_t integer;
+        uint64_t large;
         double real;
         const char *string;
         const struct json_value *inside;

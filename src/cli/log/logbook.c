@@ -1,5 +1,12 @@
 #include "logbook.h"
 
+const char *value_of_tag(const tag *tags, const char *name) {
+    for (const tag *each = tags; each && each->name; each++)
+        if (!strcmp(each->name, name))
+            return each->value;
+    return NULL;
+}
+
 void free_logbook(logbook *book) {
     free(book->records.at);
     free(book->timers.at);
@@ -8,6 +15,7 @@ void free_logbook(logbook *book) {
     free(book->processes.at);
     free(book->packed.at);
     free_dictionary(&book->names);
+    free_dictionary(&book->tag_lists);
     free_dictionary(&book->timer_numbers);
     free_dictionary(&book->path_numbers);
     free_dictionary(&book->counter_numbers);

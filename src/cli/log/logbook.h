@@ -28,6 +28,15 @@ typedef struct counter {
     bool is_fault;
 } counter;
 
+/* Tags come in lists that are sorted by name, and end with a null name. The lists are interned too.
+ */
+typedef struct tag {
+    const char *name, *value;
+} tag;
+
+/* Null if the list, which may be null, has no such tag. */
+const char *value_of_tag(const tag *tags, const char *name);
+
 /* Which build a log is of, in a comparison. Outside one, every log is OLD. */
 enum { OLD, NEW, SIDES };
 
@@ -36,8 +45,10 @@ typedef struct process {
     uint64_t pid, ppid;
     uint64_t first_ns, last_ns; /* what its records cover */
     uint64_t named_records;
-    int side;   /* a log that is read for both sides gives each its own processes */
-    bool dated; /* first_ns and last_ns are times of day */
+    uint64_t peak_kib;    /* the most that a record gives; 0 if the log does not say */
+    uint64_t children_ns; /* likewise */
+    int side;             /* a log that is read for both sides gives each its own processes */
+    bool dated;           /* first_ns and last_ns are times of day */
 } process;
 
 /* The three lists of figures that a record has. */
@@ -54,12 +65,16 @@ typedef struct record {
     const char *table; /* "" if the log does not say */
     const char *name;  /* null for a thread's time outside named kernels */
     const char *outer; /* the name of the kernel around it, or null */
+    const tag *tags;   /* null if it has none */
     size_t process;
-    uint64_t seq, outer_seq; /* 0 if the log does not say */
-    uint64_t place;          /* among its process's named kernels, from 1: seq, if there is one */
+    uint64_t key;
+    uint64_t thread, start_ns; /* 0 if the log does not say */
+    uint64_t seq, outer_seq;   /* 0 if the log does not say */
+    uint64_t place;            /* among its process's named kernels, from 1: seq, if there is one */
     uint64_t wall_ns, scope_ps;
+    uint64_t cpu_ns; /* at most wall_ns, and just that if the log does not say */
     packed_figures figures;
-    bool unfinished;
+    bool has_key, has_cpu, unfinished;
     bool has_tree;      /* if not, its paths are its timers, all at the top */
     bool after_a_child; /* its process had waited for a child process by then */
 } record;
@@ -73,7 +88,7 @@ typedef struct logbook {  /* starts as zeros */
     size_t logs; /* how many have been read */
 
     /* The rest is the log layer's own. */
-    dictionary names, timer_numbers, path_numbers, counter_numbers, process_numbers;
+    dictionary names, tag_lists, timer_numbers, path_numbers, counter_numbers, process_numbers;
     LIST(unsigned char) packed;
 } logbook;
 

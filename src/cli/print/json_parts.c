@@ -11,8 +11,18 @@ void write_timer_name(json_writer *out, const selection *input, size_t timer_ind
     write_string(out, "label", timer_label(input, timer_index));
 }
 
+void write_tags_and_key(json_writer *out, const kernel *k) {
+    begin_object(out, "tags");
+    for (const tag *each = k->tags; each && each->name; each++)
+        write_string(out, each->name, each->value);
+    end_object(out);
+    if (k->has_key)
+        write_uint(out, "key", k->key);
+}
+
 void write_kernel_name(json_writer *out, const selection *input, const kernel *k) {
     write_string(out, "kernel", k->name);
+    write_tags_and_key(out, k);
     write_string(out, "outer", k->outer);
     write_table_name(out, k->table);
     write_uint(out, "pid", process_of(input, k)->pid);

@@ -9,6 +9,8 @@
 
 void write_table_name(json_writer *out, const char *table);
 void write_timer_name(json_writer *out, const selection *input, size_t timer_index);
+void write_tags_and_key(json_writer *out, const kernel *k);
+/* Its name, and all else that tells it from the others. */
 void write_kernel_name(json_writer *out, const selection *input, const kernel *k);
 /* Its calls, total and self time. */
 void write_timer_figures(json_writer *out, const timer_row *row);

@@ -17,12 +17,44 @@ static const char *shown_name(const kernel *k) {
     return *k->name ? k->name : "\"\"";
 }
 
+void put_kernel_title(tks_text *text, const kernel *k) {
+    tks_put(text, shown_name(k));
+    for (const tag *each = k->tags; each && each->name; each++) {
+        tks_put(text, each == k->tags ? " [" : ", ");
+        tks_put(text, each->name);
+        tks_put(text, "=");
+        tks_put(text, each->value);
+    }
+    if (k->tags)
+        tks_put(text, "]");
+    if (k->has_key) {
+        tks_put(text, " #");
+        tks_put_uint(text, k->key);
+    }
+}
+
+void put_group_title(tks_text *text, const selection *input, const char *group) {
+    if (!strcmp(input->group_by, BY_NAME)) {
+        tks_put(text, shown_name(&(kernel){.name = group}));
+        return;
+    }
+    char *title =
+        group ? formatted("%s=%s", input->group_by, group) : formatted("(no %s)", input->group_by);
+    tks_put(text, title);
+    free(title);
+}
+
 void add_kernel_cell(grid *g, const kernel *k) {
-    const char *mark = k->unfinished ? " (unfinished)" : "";
-    if (k->outer)
-        add_cell(g, PLAIN, "%s in %s%s", shown_name(k), k->outer, mark);
-    else
-        add_cell(g, PLAIN, "%s%s", shown_name(k), mark);
+    tks_text title = {0};
+    put_kernel_title(&title, k);
+    if (k->outer) {
+        tks_put(&title, " in ");
+        tks_put(&title, k->outer);
+    }
+    if (k->unfinished)
+        tks_put(&title, " (unfinished)");
+    add_cell(g, PLAIN, "%s", string_of(&title));
+    tks_text_free(&title);
 }
 
 void introduce_section(const selection *input, const section *s) {
@@ -33,6 +65,12 @@ void introduce_section(const selection *input, const section *s) {
         say(BOLD, "Apart: processes that spawned others, whose time may hold their children's");
     if (input->several_tables)
         say(BOLD, "Table %s", *s->table ? s->table : UNNAMED);
+    if (input->split_by_group) {
+        tks_text title = {0};
+        put_group_title(&title, input, s->group);
+        say(BOLD, "Group %s", string_of(&title));
+        tks_text_free(&title);
+    }
 }
 
 void mention_spawners(const selection *input) {

@@ -4,7 +4,7 @@
 #include "../reading.h"
 
 static struct {
-    tks_text timers, counters; /* of the next record */
+    tks_text timers, counters, tags, other_keys; /* of the next record */
     uint64_t wall_ns;
     tks_text unread; /* whole records */
     int side;
@@ -46,6 +46,20 @@ void count(const char *counter_id, int value) {
     put(&made.counters, "%s\"%s\":%d", comma_after(&made.counters), counter_id, value);
 }
 
+void tagged(const char *tag_name, const char *value) {
+    put(&made.tags, "%s\"%s\":", comma_after(&made.tags), tag_name);
+    tks_put_json(&made.tags, value);
+}
+
+void keyed(uint64_t key) {
+    tks_put(&made.other_keys, ",\"key\":");
+    tks_put_uint(&made.other_keys, key);
+}
+
+void on_processor(double ns) {
+    put(&made.other_keys, ",\"cpu_ns\":%.0f", round(ns));
+}
+
 static void put_name(const char *key, const char *name) {
     put(&made.unread, ",\"%s\":", key);
     if (name)
@@ -76,10 +90,17 @@ void end_record(record_keys keys) {
     put_number("start_ns", keys.start_ns);
     put_number("scope_ps", keys.scope_ps);
     put_number("children_ns", keys.children_ns);
+    put_number("thread", keys.thread);
+    put_number("peak_kib", keys.peak_kib);
+    if (made.tags.length)
+        put(&made.unread, ",\"tags\":{%s}", string_of(&made.tags));
+    tks_put(&made.unread, string_of(&made.other_keys));
     put_number("wall_ns", made.wall_ns);
     tks_put(&made.unread, "}\n");
     tks_text_clear(&made.timers);
     tks_text_clear(&made.counters);
+    tks_text_clear(&made.tags);
+    tks_text_clear(&made.other_keys);
     made.wall_ns = 0;
 }
 
@@ -146,6 +167,8 @@ static void end_test(void) {
     free_logbook(&made.book);
     tks_text_free(&made.timers);
     tks_text_free(&made.counters);
+    tks_text_free(&made.tags);
+    tks_text_free(&made.other_keys);
     tks_text_free(&made.unread);
 }
 

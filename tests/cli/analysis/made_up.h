@@ -26,13 +26,16 @@ void pass(const char *id, double ns);
 void enclosing_pass(const char *id, double self_ns, double total_ns);
 void unaccounted(double ns);
 void count(const char *counter_id, int value);
+void tagged(const char *tag_name, const char *value);
+void keyed(uint64_t key);
+void on_processor(double ns); /* cpu_ns */
 
 /* The log's keys. Zero or null means that the log does not say, but `pid` is then 1. */
 typedef struct record_keys {
     const char *name, *outer, *process, *host;
     int size; /* the counter N */
-    int pid, ppid, run, seq, outer_seq;
-    uint64_t start_ns, scope_ps, children_ns;
+    int pid, ppid, run, seq, outer_seq, thread;
+    uint64_t start_ns, scope_ps, children_ns, peak_kib;
     bool unfinished;
 } record_keys;
 
