@@ -206,7 +206,8 @@ static const struct {
     const char *members, *name;
     uint64_t wall_ns;
 } retyped[] = {
-    {"'kernel':'caf\xE9!'", "caf" REPLACEMENT "!", 9},
+    {"'kernel':'caf\xE9!'", "caf\xE9!", 9},
+    {"'kernel':'\xFF\\u0000FE\xC3\xA9\xC3'", "\xFF" REPLACEMENT "FE\xC3\xA9\xC3", 9},
     {"'kernel':'a\\u0000b'", "a" REPLACEMENT "b", 9},
     {"'kernel':'\\udce9\\ud83dx\\ud83d\\ude00'", REPLACEMENT REPLACEMENT "x\xF0\x9F\x98\x80", 9},
     {"'kernel':'a\tb\\\\ud800'", "a\tb\\ud800", 9},

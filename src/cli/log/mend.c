@@ -1,7 +1,5 @@
 #include "mend.h"
 
-#include "json.h"
-
 #include <ctype.h>
 #include <errno.h>
 
@@ -10,6 +8,10 @@
 /* ---- Strings ---- */
 
 enum { ESCAPE_SIZE = sizeof "\\uD800" - 1 };
+
+/* A byte that is not UTF-8 goes through the parser as a zero and two hex digits. The copy holds no
+ * other zero. */
+#define ZERO_ESCAPE "\\u0000"
 
 typedef enum surrogate { NO_SURROGATE, FIRST_HALF, SECOND_HALF } surrogate;
 
@@ -28,14 +30,20 @@ static const char *copy_as_it_is(tks_text *copy, const char *at, size_t size) {
     return at + size;
 }
 
+static const char *copy_as_replacement(tks_text *copy, const char *escape) {
+    tks_put(copy, "\\uFFFD");
+    return escape + ESCAPE_SIZE;
+}
+
 static const char *copy_escape(tks_text *copy, const char *at, const char *end) {
+    if (end - at >= ESCAPE_SIZE && !memcmp(at, ZERO_ESCAPE, ESCAPE_SIZE))
+        return copy_as_replacement(copy, at);
     surrogate half = surrogate_at(at, end);
     if (half == NO_SURROGATE)
         return copy_as_it_is(copy, at, at_most(2, (size_t)(end - at)));
     if (half == FIRST_HALF && surrogate_at(at + ESCAPE_SIZE, end) == SECOND_HALF)
         return copy_as_it_is(copy, at, (size_t)2 * ESCAPE_SIZE);
-    tks_put(copy, "\\uFFFD");
-    return at + ESCAPE_SIZE;
+    return copy_as_replacement(copy, at);
 }
 
 static const char *copy_character(tks_text *copy, const char *at) {
@@ -48,7 +56,8 @@ static const char *copy_character(tks_text *copy, const char *at) {
     size_t size = tks_utf8_length(at);
     if (size)
         return copy_as_it_is(copy, at, size);
-    tks_put(copy, "\\uFFFD");
+    tks_put(copy, ZERO_ESCAPE);
+    tks_put_hex(copy, first, 2);
     return at + 1;
 }
 
@@ -147,4 +156,31 @@ const char *copy_mended_object(tks_text *copy, const char *at, const char *end) 
         }
     }
     return NULL;
+}
+
+/* ---- After the parser ---- */
+
+/* Returns the string's new size. */
+static uint32_t restore_string(char *string, uint32_t size) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        char byte = string[i];
+        if (!byte) {
+            const char digits[] = {string[i + 1], string[i + 2], '\0'};
+            byte = (char)strtoul(digits, NULL, 16);
+            i += 2;
+        }
+        string[kept++] = byte;
+    }
+    string[kept] = '\0';
+    return kept;
+}
+
+void restore_stray_bytes(json_value *object) {
+    for (json_value *value = object + 1; value <= object + object->size; value++) {
+        if (value->key)
+            value->key_size = restore_string((char *)value->key, value->key_size);
+        if (value->kind == JSON_STRING)
+            value->size = restore_string((char *)value->string, value->size);
+    }
 }

@@ -101,15 +101,13 @@ static void take_object(reader *r, const json_value *object) {
         r->records++;
 }
 
-/* False, with nothing taken, unless the text is exactly one value. */
-static bool take_text(reader *r, const char *text, size_t size) {
-    const json_value *object;
-    json_outcome outcome = parse_json(r->parser, text, size, &object);
+/* Null unless the text is exactly one value. */
+static const json_value *parse(reader *r, const char *text, size_t size) {
+    const json_value *value;
+    json_outcome outcome = parse_json(r->parser, text, size, &value);
     if (outcome == JSON_OUT_OF_MEMORY)
         out_of_memory();
-    if (outcome == JSON_PARSED)
-        take_object(r, object);
-    return outcome == JSON_PARSED;
+    return outcome == JSON_PARSED ? value : NULL;
 }
 
 /* Takes the object at `at`, or skips to where the next record may begin. Returns where to go on. */
@@ -118,8 +116,12 @@ static const char *read_piece(reader *r, const char *at, const char *end) {
         tks_text_clear(&r->mended);
         const char *after = copy_mended_object(&r->mended, at, end);
         pad(&r->mended);
-        if (after && take_text(r, r->mended.bytes, r->mended.length))
+        const json_value *object = after ? parse(r, r->mended.bytes, r->mended.length) : NULL;
+        if (object) {
+            restore_stray_bytes((json_value *)object);
+            take_object(r, object);
             return after;
+        }
     }
     note_damage(r, *at == '{' ? "a torn record" : "not a record");
     return find(at + 1, end, "{\"v\":");
@@ -130,8 +132,12 @@ static void read_line(reader *r, const char *at, const char *end) {
     /* A very long line may be a whole log without its newlines, and the parser would take several
      * times its size to find that out. */
     size_t size = (size_t)(end - at);
-    if (size <= CHUNK && starts_with(at, end, "{") && take_text(r, at, size))
+    bool may_be_one_record = size <= CHUNK && starts_with(at, end, "{");
+    const json_value *object = may_be_one_record ? parse(r, at, size) : NULL;
+    if (object) {
+        take_object(r, object);
         return;
+    }
     while (at < end && !r->failure)
         at = after_blanks(read_piece(r, at, end), end);
 }
