@@ -126,6 +126,14 @@ TKS_API void tks_reset(tks_table *table, bool abandon) TKS_OR(return)
 TKS_API tks_mark tks_get_mark(tks_table *table) TKS_OR(return 0)
 TKS_API void tks_unwind(tks_table *table, tks_mark mark) TKS_OR(return)
 
+/* ---- Saying what the current kernel is; the strings are copied ---- */
+
+TKS_API void tks_set_kernel_name(tks_table *table, const char *name) TKS_OR(return)
+/* Records of one process, table, name and key are one kernel, on whichever threads they ran. */
+TKS_API void tks_set_kernel_key(tks_table *table, uint64_t key) TKS_OR(return)
+/* Kernels that begin inside this one inherit its tags. */
+TKS_API void tks_tag_kernel(tks_table *table, const char *tag, const char *value) TKS_OR(return)
+
 /* ---- Tables and timers made at run time; the same name gives the same one ---- */
 
 /* Null if there is none to be had. Every call takes a null table, and does nothing. */

@@ -121,6 +121,7 @@ tks_table TKS_SYMBOL_ = {0, tks_abi_1, TKS_TITLE_, tks_timers_, tks_counters_};
 /* Replaces the scope on top of the stack, with one clock read. */
 #define TIME_NEXT(ID) TKS_DO_(tks_next(TKS_TABLE, TIMER_##ID))
 #define ADD_COUNTER(ID, n) TKS_DO_(tks_add(TKS_TABLE, COUNTER_##ID, TKS_AMOUNT_(n)))
+#define TAG_KERNEL(tag, value) TKS_DO_(tks_tag_kernel(TKS_TABLE, tag, value))
 /* Times a statement between the pass hooks. Compiled out, the statement still runs. */
 #define TIME_PASS(ID, unit, ...) TKS_BLOCK_(TKS_PASS_(TIMER_##ID, unit); { __VA_ARGS__; })
 
@@ -131,6 +132,8 @@ static inline void startTimer(int id) { tks_start(TKS_TABLE, id); }
 static inline void stopTimer(int id) { tks_stop(TKS_TABLE, id); }
 static inline void beginKernel(const char *name) { tks_begin_kernel(TKS_TABLE, name); }
 static inline void endKernel(void) { tks_end_kernel(TKS_TABLE); }
+static inline void setKernelName(const char *name) { tks_set_kernel_name(TKS_TABLE, name); }
+static inline void setKernelKey(uint64_t key) { tks_set_kernel_key(TKS_TABLE, key); }
 static inline void resetPerKernel(void) { tks_reset(TKS_TABLE, false); }
 static inline void initTimer(void) { tks_reset(TKS_TABLE, true); }
 static inline tks_mark markTimers(void) { return tks_get_mark(TKS_TABLE); }

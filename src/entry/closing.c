@@ -6,7 +6,7 @@
 /* ---- Kernels ---- */
 
 void tks_decide_focus(tks_kernel *kernel) {
-    kernel->in_focus = tks_in_focus(kernel->name.bytes, kernel->sequence);
+    kernel->in_focus = tks_in_focus(kernel->id.name.bytes, kernel->sequence);
 }
 
 void tks_check_name(tks_lane *lane, const char *name) {
@@ -73,11 +73,12 @@ void tks_end_dumped_kernel(tks_lane *lane, const char *name) {
     tks_check_name(lane, name);
     kernel_end end = begin_ending(lane);
     tks_kernel *kernel = tks_innermost(recorder);
-    bool named = tks_name_kernel(kernel, name);
-    if (named && !kernel->had_inner && (tks_is_on() || tks_tally_has_news(&kernel->own))) {
+    bool named = tks_set_name(&kernel->id, name);
+    bool ran = tks_is_on() || tks_tally_has_news(&kernel->own);
+    if (named && ran && !kernel->had_inner && !kernel->sequence)
         tks_number_kernel(recorder, kernel);
+    if (kernel->sequence)
         tks_decide_focus(kernel);
-    }
     report_on(lane, &end, 0, named ? TKS_DUMPED : TKS_ENDED);
     if (named)
         tks_restart_after_dump(recorder);
@@ -105,7 +106,7 @@ static void count_abandoned(tks_lane *lane, tks_frame *frame) {
         tks_count_abandoned_timer(recorder, TKS_GET(frame->node));
     } else if (tks_is_kernel(frame)) {
         const tks_kernel *kernel = &recorder->kernels.open[tks_kernel_at(recorder, frame)];
-        tks_count_fault(recorder, TKS_FAULT_ABANDONED, kernel->name.bytes);
+        tks_count_fault(recorder, TKS_FAULT_ABANDONED, kernel->id.name.bytes);
     } else if (tks_kind(frame) == TKS_FRAME_HOOK) {
         tks_count_fault(recorder, TKS_FAULT_ABANDONED, "a pass hook");
     }

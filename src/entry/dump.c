@@ -13,7 +13,8 @@ static tks_maker *profile_current(tks_lane *lane, const char *name, tks_scale sc
     tks_maker *maker = &lane->report.table;
     tks_lock(&recorder->lock);
     tks_gather_current(recorder);
-    bool whole = tks_profile_tally(maker, &recorder->kernels.gathered, scale);
+    bool whole = tks_profile_tally(maker, &recorder->kernels.gathered, scale) &&
+                 tks_identify_profile(maker, &tks_current_kernel(recorder)->id);
     tks_unlock(&recorder->lock);
     tks_put_table_in(&maker->made, recorder->names);
     maker->made.profile.kernel = name;
@@ -52,7 +53,7 @@ static void print_table(tks_lane *lane, const tks_full_profile *full, unsigned f
 static void dump_table(tks_lane *lane, const char *name, unsigned flags) {
     const tks_kernel *kernel = tks_current_kernel(&lane->recorder);
     if (!name && (tks_is_showing_dump(&lane->recorder) || kernel->sequence))
-        name = kernel->name.bytes;
+        name = kernel->id.name.bytes;
     if (!tks_in_focus(name, kernel->sequence ? kernel->sequence : kernel->inner_sequence))
         return;
     bool in_ticks = flags & TKS_TICKS;
@@ -68,7 +69,7 @@ static bool dump_ends_kernel(const tks_recorder *recorder, const char *name) {
     if (!name || recorder->kernels.count > 1)
         return false;
     return !tks_is_showing_dump(recorder) ||
-           strncmp(name, recorder->kernels.dumped.name.bytes, TKS_MAX_NAME) != 0;
+           strncmp(name, recorder->kernels.dumped.id.name.bytes, TKS_MAX_NAME) != 0;
 }
 
 void tks_dump(tks_table *table, const char *name, unsigned flags) {

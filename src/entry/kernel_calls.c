@@ -1,5 +1,5 @@
-/* The public calls that begin and end kernels. Each named kernel is a frame on the stack, so it is
- * closed by the same rules as a timer. */
+/* The public calls that begin, describe and end kernels. Each named kernel is a frame on the stack,
+ * so it is closed by the same rules as a timer. */
 #include "closing.h"
 
 #include "../process/timeline.h"
@@ -29,7 +29,7 @@ static tks_scope push_kernel(tks_lane *lane, const char *name, unsigned kind) {
     const tks_kernel *kernel = add_kernel(lane, name ? name : "unnamed");
     if (!kernel)
         return 0;
-    if (name && kernel->name.length == TKS_MAX_NAME)
+    if (name && kernel->id.name.length == TKS_MAX_NAME)
         tks_check_name(lane, name);
     return tks_push_untimed(&lane->recorder, kind);
 }
@@ -78,4 +78,60 @@ void tks_reset(tks_table *table, bool abandon) {
                                  TKS_KIND_BIT(TKS_FRAME_STARTED) | TKS_KIND_BIT(TKS_FRAME_HOOK));
     tks_reset_kernel(lane);
     tks_done(lane);
+}
+
+/* ---- Saying what the current kernel is ---- */
+
+/* Takes the recorder's lock, as another thread may be reading the kernel. */
+static tks_lane *begin_describing(tks_table *table) {
+    tks_lane *lane = tks_is_on() ? tks_begin(table) : NULL;
+    if (lane) {
+        tks_keep_clock();
+        lane->recorder.hot.last_event += TKS_EVENT_STEP; /* so no dumped kernel is still shown */
+        tks_lock(&lane->recorder.lock);
+    }
+    return lane;
+}
+
+static void done_describing(tks_lane *lane, tks_fault fault) {
+    tks_unlock(&lane->recorder.lock);
+    if (fault != TKS_NO_FAULT)
+        tks_count_fault(&lane->recorder, fault, "");
+    tks_done(lane);
+}
+
+void tks_set_kernel_name(tks_table *table, const char *name) {
+    tks_lane *lane = begin_describing(table);
+    if (!lane)
+        return;
+    name = name ? name : "unnamed";
+    tks_kernel *kernel = tks_innermost(&lane->recorder);
+    if (tks_set_name(&kernel->id, name)) {
+        if (!kernel->sequence)
+            tks_number_kernel(&lane->recorder, kernel);
+        tks_decide_focus(kernel);
+    }
+    done_describing(lane, tks_bounded_length(name) > TKS_MAX_NAME ? TKS_FAULT_NAME : TKS_NO_FAULT);
+}
+
+void tks_set_kernel_key(tks_table *table, uint64_t key) {
+    tks_lane *lane = begin_describing(table);
+    if (!lane)
+        return;
+    tks_kernel_id *id = &tks_innermost(&lane->recorder)->id;
+    id->key = key;
+    id->has_key = true;
+    done_describing(lane, TKS_NO_FAULT);
+}
+
+void tks_tag_kernel(tks_table *table, const char *tag, const char *value) {
+    tks_lane *lane = begin_describing(table);
+    if (!lane)
+        return;
+    tks_fault fault = TKS_NO_FAULT;
+    if (!tag || !value)
+        fault = TKS_FAULT_ID;
+    else if (!tks_set_tag(&tks_innermost(&lane->recorder)->id, tag, value))
+        fault = TKS_FAULT_TAG;
+    done_describing(lane, fault);
 }

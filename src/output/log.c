@@ -25,7 +25,7 @@ void tks_write_origin(tks_text *text, const tks_identity *process, const char *r
 }
 
 /* Room for the numbers of one row, or of the record's head, with their keys. */
-enum { ROW_ROOM = 256 };
+enum { ROW_ROOM = 320 };
 
 static void put_timers(tks_text *text, const tks_profile *profile, const tks_name *const *timers) {
     for (size_t i = 0; i < profile->entry_count; i++) {
@@ -61,25 +61,35 @@ static void put_tree(tks_text *text, const tks_profile *profile) {
     }
 }
 
-static void put_count_key(tks_text *text, const tks_count *counts, size_t index) {
+/* A key that the user chose, at this index of its object. */
+static void put_users_key(tks_text *text, const char *key, size_t index) {
     if (index)
         tks_put(text, ",");
-    else if (!strcmp(counts[index].id, "v"))
+    else if (!strcmp(key, "v"))
         tks_put(text, " "); /* or it would look like the start of a record */
-    tks_put_json(text, counts[index].id);
+    tks_put_json(text, key);
     tks_put(text, ":");
+}
+
+void tks_write_tags(tks_text *text, const tks_tag *tags, size_t count) {
+    tks_put(text, "\"tags\":{");
+    for (size_t i = 0; i < count; i++) {
+        put_users_key(text, tags[i].name, i);
+        tks_put_json(text, tags[i].value);
+    }
+    tks_put(text, "}");
 }
 
 static void put_count_values(tks_text *text, const tks_count *counts, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        put_count_key(text, counts, i);
+        put_users_key(text, counts[i].id, i);
         tks_put_int(text, counts[i].value);
     }
 }
 
 static void put_count_labels(tks_text *text, const tks_count *counts, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        put_count_key(text, counts, i);
+        put_users_key(text, counts[i].id, i);
         tks_put_json(text, counts[i].label);
     }
 }
@@ -94,6 +104,8 @@ static void put_head(tks_text *text, const tks_full_profile *full,
         to = tks_digits(TKS_LITERAL(to, ",\"seq\":"), profile->sequence);
     to = tks_digits(TKS_LITERAL(to, ",\"start_ns\":"), context->start_ns);
     to = tks_digits(TKS_LITERAL(to, ",\"wall_ns\":"), profile->wall_ns);
+    if (context->has_cpu)
+        to = tks_digits(TKS_LITERAL(to, ",\"cpu_ns\":"), context->cpu_ns);
     if (profile->unfinished)
         to = TKS_LITERAL(to, ",\"unfinished\":true");
     to = tks_digits(TKS_LITERAL(to, ",\"scope_ps\":"), full->scope_ps);
@@ -110,6 +122,12 @@ void tks_write_record(tks_text *text, const tks_full_profile *full,
         put_string_key(text, "{\"v\":1,\"kernel\":", profile->kernel);
     else
         tks_put(text, "{\"v\":1,\"kernel\":null");
+    if (full->has_key)
+        put_number_key(text, ",\"key\":", full->key);
+    if (full->tag_count) {
+        tks_put(text, ",");
+        tks_write_tags(text, full->tags, full->tag_count);
+    }
     tks_put_bytes(text, context->origin->bytes, context->origin->length);
     text->failed |= context->origin->failed;
     if (context->outer) {

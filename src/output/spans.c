@@ -1,5 +1,6 @@
 #include "spans.h"
 
+#include "log.h"
 #include "table.h"
 
 enum { WRITE_BYTES = 128 * 1024 };
@@ -33,8 +34,8 @@ static void add_phase(tks_phases *phases, const char *label, uint64_t ns) {
     tks_put(&phases->lines, " ms\n");
 }
 
-void tks_write_phases(tks_text *text, const tks_phases *phases, const tks_profile *profile) {
-    tks_write_title(text, profile, "phases of");
+void tks_write_phases(tks_text *text, const tks_phases *phases, const tks_full_profile *full) {
+    tks_write_title(text, full, "phases of");
     tks_put(text, "\n");
     tks_put_bytes(text, phases->lines.bytes, phases->lines.length);
     if (phases->count > TKS_MAX_PHASES) {
@@ -58,9 +59,27 @@ static tks_span_name name_of_timer(const tks_name *timer) {
     return (tks_span_name){&timer->quoted_label, TKS_SPAN_TIMER};
 }
 
+/* The key is a string here, as viewers would round a large number. */
+static void put_arguments(tks_text *text, const tks_kernel_id *id) {
+    tks_tag tags[TKS_MAX_TAGS];
+    size_t tag_count = tks_list_tags(id, tags);
+    if (!tag_count && !id->has_key)
+        return;
+    tks_put(text, ",\"args\":{");
+    if (tag_count)
+        tks_write_tags(text, tags, tag_count);
+    if (id->has_key) {
+        tks_put(text, tag_count ? ",\"key\":\"" : "\"key\":\"");
+        tks_put_uint(text, id->key);
+        tks_put(text, "\"");
+    }
+    tks_put(text, "}");
+}
+
 static tks_span_name name_of_kernel(tks_player *player, const tks_kernel *kernel) {
     tks_text_clear(&player->quoted_kernel);
-    tks_put_json(&player->quoted_kernel, kernel->name.bytes);
+    tks_put_json(&player->quoted_kernel, kernel->id.name.bytes);
+    put_arguments(&player->quoted_kernel, &kernel->id);
     return (tks_span_name){&player->quoted_kernel, TKS_SPAN_KERNEL};
 }
 

@@ -4,12 +4,14 @@
  * that copy is the unnamed kernel. Spans must nest, so taking out a frame from under others ends
  * their spans and begins them again.
  *
- * A kernel's name is final only when it ends: a dump gives one then. So a kernel that outlasts the
- * batch in which it began is written as one event, at its end. Viewers sort events by time. */
+ * A kernel's name is final only when it ends: it can be named anew until then. So a kernel that
+ * outlasts the batch in which it began is written as one event, at its end. Viewers sort events by
+ * time. */
 #ifndef TKS_SPANS_H
 #define TKS_SPANS_H
 
 #include "../base/clock.h"
+#include "../profile/profile.h"
 #include "../record/kernels.h"
 #include "../record/notes.h"
 #include "trace.h"
@@ -50,6 +52,6 @@ void tks_play_notes(tks_player *player, tks_batch *batch);
 void tks_end_spans(tks_player *player, const tks_batch *batch, uint64_t time);
 
 /* A kernel's phases under their title. */
-void tks_write_phases(tks_text *text, const tks_phases *phases, const tks_profile *profile);
+void tks_write_phases(tks_text *text, const tks_phases *phases, const tks_full_profile *full);
 
 #endif

@@ -184,11 +184,27 @@ void tks_write_figures(tks_text *text, const tks_full_profile *full, tks_arrange
     put_footer(text, &layout);
 }
 
-void tks_write_title(tks_text *text, const tks_profile *profile, const char *word) {
+void tks_write_tags_and_key(tks_text *text, const tks_full_profile *full) {
+    for (size_t i = 0; i < full->tag_count; i++) {
+        tks_put(text, i ? ", " : " [");
+        tks_put_visible(text, full->tags[i].name);
+        tks_put(text, "=");
+        tks_put_visible(text, full->tags[i].value);
+    }
+    if (full->tag_count)
+        tks_put(text, "]");
+    if (full->has_key) {
+        tks_put(text, " #");
+        tks_put_uint(text, full->key);
+    }
+}
+
+void tks_write_title(tks_text *text, const tks_full_profile *full, const char *word) {
     tks_put(text, word);
     tks_put(text, " ");
-    tks_put_visible(text, profile->kernel ? profile->kernel : "(unnamed)");
-    if (profile->unfinished)
+    tks_put_visible(text, full->profile.kernel ? full->profile.kernel : "(unnamed)");
+    tks_write_tags_and_key(text, full);
+    if (full->profile.unfinished)
         tks_put(text, " (unfinished)");
 }
 
@@ -204,7 +220,7 @@ void tks_write_table(tks_text *text, const tks_full_profile *full, tks_arrangeme
     if (full->heading)
         tks_put(text, full->heading);
     else
-        tks_write_title(text, &full->profile, "kernel");
+        tks_write_title(text, full, "kernel");
     tks_put(text, ": ");
     put_time_and_unit(text, full, full->profile.wall_ns);
     end_title(text, full);
@@ -229,13 +245,21 @@ static void put_summary_title(tks_text *text, const tks_full_profile *full,
     }
 }
 
+static void put_kernel_id(tks_text *text, const tks_kernel_id *id) {
+    tks_tag tags[TKS_MAX_TAGS];
+    tks_full_profile full = {.tags = tags, .key = id->key, .has_key = id->has_key};
+    full.tag_count = tks_list_tags(id, tags);
+    tks_put_visible(text, id->name.failed ? "" : id->name.bytes);
+    tks_write_tags_and_key(text, &full);
+}
+
 static void put_slowest(tks_text *text, const table_layout *layout, const tks_summary *summary) {
     if (summary->slowest_count)
         tks_put(text, "Slowest kernels:\n");
     for (size_t i = 0; i < summary->slowest_count; i++) {
         put_time_cell(text, layout, summary->slowest[i].wall_ns);
         tks_put(text, "  ");
-        tks_put_visible(text, summary->slowest[i].name);
+        put_kernel_id(text, summary->slowest[i].id);
         tks_put(text, "\n");
     }
 }

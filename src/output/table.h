@@ -7,8 +7,10 @@
 
 #include "../base/text.h"
 
-/* `word`, and the kernel's name. */
-void tks_write_title(tks_text *text, const tks_profile *profile, const char *word);
+/* What follows a kernel's name, as " [simd=16, stage=frag] #7". */
+void tks_write_tags_and_key(tks_text *text, const tks_full_profile *full);
+/* `word`, and the kernel's name with those. */
+void tks_write_title(tks_text *text, const tks_full_profile *full, const char *word);
 /* "kernel NAME: TIME", then the figures. */
 void tks_write_table(tks_text *text, const tks_full_profile *full, tks_arrangement arrangement);
 /* The rows, then the whole footer. */

@@ -26,7 +26,7 @@ typedef struct tks_track {
 } tks_track;
 
 typedef struct tks_span_name {
-    const tks_text *quoted; /* from tks_put_json */
+    const tks_text *quoted; /* from tks_put_json; further keys of the event may follow */
     enum { TKS_SPAN_TIMER, TKS_SPAN_KERNEL, TKS_SPAN_OURS } kind;
 } tks_span_name;
 

@@ -79,6 +79,16 @@ uint64_t tks_os_unix_ns(void);
 /* True if tks_counter runs at one rate, and agrees between processors. */
 bool tks_os_counter_is_sound(void);
 
+/* The calling thread's time on the processor. False where the system does not tell it finely. */
+bool tks_os_cpu_ns(uint64_t *ns);
+/* The same for another thread, which has given its clock. */
+typedef struct tks_cpu_clock {
+    bool known;
+    int64_t id;
+} tks_cpu_clock;
+tks_cpu_clock tks_os_cpu_clock(void);
+bool tks_os_cpu_ns_of(tks_cpu_clock clock, uint64_t *ns);
+
 /* The processor's counter, with no fence: one would double the cost of a scope. */
 TKS_HOT uint64_t tks_counter(void) {
 #if defined(TKS_PLAIN_POSIX) || !defined(__GNUC__)

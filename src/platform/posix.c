@@ -62,6 +62,27 @@ uint64_t tks_os_unix_ns(void) {
     return read_ns(CLOCK_REALTIME);
 }
 
+bool tks_os_cpu_ns_of(tks_cpu_clock clock, uint64_t *ns) {
+    int host_errno = errno;
+    *ns = clock.known ? read_ns((clockid_t)clock.id) : 0;
+    errno = host_errno;
+    return *ns;
+}
+
+bool tks_os_cpu_ns(uint64_t *ns) {
+    return tks_os_cpu_ns_of((tks_cpu_clock){true, CLOCK_THREAD_CPUTIME_ID}, ns);
+}
+
+tks_cpu_clock tks_os_cpu_clock(void) {
+#ifdef __APPLE__
+    return (tks_cpu_clock){false, 0};
+#else
+    clockid_t id = 0;
+    bool known = !pthread_getcpuclockid(pthread_self(), &id);
+    return (tks_cpu_clock){known, id};
+#endif
+}
+
 bool tks_os_counter_is_sound(void) {
 #if defined(TKS_LINUX) && (defined(__x86_64__) || defined(__i386__))
     /* The kernel gives up the TSC when it sees it drift between processors. */

@@ -39,6 +39,21 @@ uint64_t tks_os_unix_ns(void) {
     return (((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime) - from_1601_to_1970) * 100;
 }
 
+/* GetThreadTimes moves in steps of 16 ms, which is longer than most kernels. */
+bool tks_os_cpu_ns(uint64_t *ns) {
+    *ns = 0;
+    return false;
+}
+
+tks_cpu_clock tks_os_cpu_clock(void) {
+    return (tks_cpu_clock){false, 0};
+}
+
+bool tks_os_cpu_ns_of(tks_cpu_clock clock, uint64_t *ns) {
+    (void)clock;
+    return tks_os_cpu_ns(ns);
+}
+
 /* Windows does not say whether it trusts the TSC. */
 bool tks_os_counter_is_sound(void) {
     return false;

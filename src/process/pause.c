@@ -4,11 +4,21 @@
 #include "settings.h"
 #include "timeline.h"
 
+/* From the instant that the lane has reached, for as long as it lasts. */
+static TKS_APART void start_metering(tks_lane *lane) {
+    lane->is_metered = true;
+    tks_lock(&lane->recorder.lock);
+    tks_start_meter(&lane->recorder.kernels.meter, tks_reading(&lane->recorder.hot));
+    tks_unlock(&lane->recorder.lock);
+}
+
 void tks_tick(tks_lane *lane) {
     if (TKS_RARELY(tks_wants(TKS_WANT_TIMELINE) != (lane->timeline != NULL)))
         tks_match_timeline_to_settings(lane);
     if (!TKS_GET(lane->recorder.hot.frozen))
         tks_advance(&lane->recorder, tks_read_clock());
+    if (TKS_RARELY(!lane->is_metered && tks_wants(TKS_WANT_LOG)))
+        start_metering(lane);
 }
 
 void tks_pause(tks_lane *lane) {
@@ -16,9 +26,9 @@ void tks_pause(tks_lane *lane) {
     if (lane->thread->pauses++)
         return;
     for (tks_lane *each = lane->thread->lanes; each; each = each->next) {
-        TKS_SET(each->recorder.hot.frozen, true);
         if (each != lane)
             tks_advance(&each->recorder, tks_reading(&lane->recorder.hot));
+        tks_freeze(&each->recorder);
     }
 }
 

@@ -45,8 +45,14 @@ static void make_line(tks_report *report, const report_subject *subject, uint64_
         .peak_kib = origin->peak_kib,
         .children_ns = tks_minus(origin->children_ns, tks_settings.inherited_children_ns),
         .timers = report->record.timers};
-    if (subject->index > 1) {
-        context.outer = kernel[-1].name.bytes;
+    uint64_t wall_ns = report->record.made.profile.wall_ns, waited_ns;
+    if (wall_ns >= 1000000000 / TKS_ASKS_A_SECOND) { /* a shorter one is within the meter's error */
+        context.has_cpu =
+            tks_gather_waiting(subject->recorder, subject->index, reading, &waited_ns);
+        context.cpu_ns = tks_minus(wall_ns, waited_ns);
+    }
+    if (subject->index && kernel[-1].sequence) {
+        context.outer = kernel[-1].id.name.bytes;
         context.outer_sequence = kernel[-1].sequence;
     }
     tks_text_clear(&report->line);
@@ -54,32 +60,33 @@ static void make_line(tks_report *report, const report_subject *subject, uint64_
 }
 
 /* Of what has just been gathered. */
-static bool make_profile(tks_report *report, tks_maker *maker, const report_subject *subject,
-                         uint64_t reading) {
+static bool make_profile(tks_maker *maker, const report_subject *subject, uint64_t reading) {
     if (!tks_profile_tally(maker, &subject->recorder->kernels.gathered, tks_scale_at(reading)))
         return false;
     tks_put_table_in(&maker->made, subject->recorder->names);
+    bool whole = tks_identify_profile(maker, &subject->kernel->id);
     tks_profile *profile = &maker->made.profile;
     profile->sequence = subject->kernel->sequence;
-    profile->kernel = profile->sequence ? report->name.bytes : NULL;
+    if (!profile->sequence)
+        profile->kernel = NULL;
     profile->unfinished = subject->ending == TKS_CUT_SHORT && subject->index;
-    return !report->name.failed;
+    return whole;
 }
 
 static void make_record(tks_report *report, const report_subject *subject) {
     const tks_kernel *kernel = subject->kernel;
     uint64_t reading = tks_gather_record(subject->recorder, subject->index);
-    if (!make_profile(report, &report->record, subject, reading))
+    if (!make_profile(&report->record, subject, reading))
         report->wanted = 0;
     if (report->wanted & TKS_WANT_LOG)
         make_line(report, subject, reading);
     if ((report->wanted & TKS_WANT_PHASES) && (kernel->sequence || kernel->phases.count))
-        tks_write_phases(&report->text, &kernel->phases, &report->record.made.profile);
+        tks_write_phases(&report->text, &kernel->phases, &report->record.made);
 }
 
 static void make_table(tks_report *report, const report_subject *subject) {
     uint64_t reading = tks_gather_table(subject->recorder, subject->index);
-    if (!make_profile(report, &report->table, subject, reading))
+    if (!make_profile(&report->table, subject, reading))
         report->wanted &= ~(unsigned)TKS_WANT_KERNELS;
 }
 
@@ -100,7 +107,6 @@ void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread
     tks_reports_under_way++;
     report->wanted = wanted_for(&subject);
     tks_text_clear(&report->text);
-    tks_text_set(&report->name, subject.kernel->name.bytes, subject.kernel->name.length);
     if (report->wanted & (TKS_WANT_LOG | TKS_WANT_RECORDS | TKS_WANT_PHASES))
         make_record(report, &subject);
     if (report->wanted & TKS_WANT_KERNELS)
@@ -110,7 +116,6 @@ void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread
 void tks_free_report(tks_report *report) {
     tks_free_maker(&report->record);
     tks_free_maker(&report->table);
-    tks_text_free(&report->name);
     tks_text_free(&report->line);
     tks_text_free(&report->text);
     tks_text_free(&report->origin.keys);

@@ -26,7 +26,6 @@ typedef struct tks_report { /* starts as zeros, and can be used again */
     struct tks_report *next;
     unsigned wanted; /* what is to be delivered */
     tks_maker record, table;
-    tks_text name;
     tks_text line, text; /* for the log, and for people */
     tks_origin origin;
 } tks_report;

@@ -82,6 +82,9 @@ static bool start_lane(tks_lane *lane) {
     tks_thread *thread = tks_this.thread ? tks_this.thread : add_this_thread();
     if (thread) {
         tks_start_recorder(&lane->recorder, ++tks_threads.lanes_made);
+        lane->is_metered = tks_wants(TKS_WANT_LOG);
+        if (lane->is_metered)
+            tks_start_meter(&lane->recorder.kernels.meter, tks_reading(&lane->recorder.hot));
         lane->recorder.hot.frozen = thread->pauses > 0;
         lane->thread = thread;
         lane->next = thread->lanes;

@@ -25,6 +25,7 @@ typedef struct tks_lane {
 
     tks_report report;
     tks_timeline *timeline; /* null unless the trace or the phases are on */
+    bool is_metered;        /* its waiting is measured, as the log has been on */
     bool closed;            /* the end of the process has written its open kernels */
 } tks_lane;
 

@@ -126,13 +126,16 @@ void tks_play_timeline(tks_lane *lane, size_t ending) {
     }
 }
 
-/* With a focus, the unnamed kernel's notes wait for the dump that may name it, up to a limit. */
+/* The notes of a kernel that is not in focus wait, up to a limit, for a name that may put it there.
+ */
 void tks_make_room_for_notes(tks_lane *lane) {
     if (!tks_notes_are_nearly_full(&lane->recorder.hot))
         return;
     tks_notes *notes = &lane->timeline->notes;
     tks_lock(&lane->recorder.lock);
-    bool hold = tks_wants(TKS_WANT_FOCUS) && dump_may_yet_name(&lane->recorder) &&
+    const tks_kernel *kernel = tks_innermost(&lane->recorder);
+    bool chosen = kernel->sequence && kernel->in_focus;
+    bool hold = tks_wants(TKS_WANT_FOCUS) && !chosen && !kernel->had_inner &&
                 notes->capacity < MAX_HELD_NOTES;
     if (!hold || !TKS_RESERVE(notes->items, notes->capacity, notes->capacity + 1))
         tks_play_timeline(lane, TKS_NO_KERNEL);

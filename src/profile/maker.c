@@ -206,7 +206,19 @@ bool tks_profile_tree(tks_maker *maker, tks_tree *tree, tks_scale scale) {
     return whole;
 }
 
+bool tks_identify_profile(tks_maker *maker, const tks_kernel_id *id) {
+    bool whole = tks_copy_id(&maker->id, id);
+    tks_full_profile *full = &maker->made;
+    full->profile.kernel = maker->id.name.bytes;
+    full->tags = maker->tags;
+    full->tag_count = tks_list_tags(&maker->id, maker->tags);
+    full->key = id->key;
+    full->has_key = id->has_key;
+    return whole;
+}
+
 void tks_free_maker(tks_maker *maker) {
+    tks_free_id(&maker->id);
     void *arrays[] = {maker->entries,        maker->timers,       maker->paths,
                       maker->nodes,          maker->entry_of,     maker->counters.items,
                       maker->counters.nodes, maker->faults.items, maker->faults.nodes};

@@ -29,6 +29,9 @@ typedef struct tks_maker { /* starts as zeros */
     size_t path_capacity, node_capacity;
 
     tks_count_list counters, faults;
+
+    tks_kernel_id id;
+    tks_tag tags[TKS_MAX_TAGS];
 } tks_maker;
 
 /* The scale for a profile in ticks. */
@@ -37,6 +40,9 @@ typedef struct tks_maker { /* starts as zeros */
 /* Each fills `made`, or gives false without memory. They need the lock of the nodes' tree. */
 bool tks_profile_tally(tks_maker *maker, const tks_tally *tally, tks_scale scale);
 bool tks_profile_tree(tks_maker *maker, tks_tree *tree, tks_scale scale);
+
+/* Then says which kernel it is of, with copies of the name and tags. False without memory. */
+bool tks_identify_profile(tks_maker *maker, const tks_kernel_id *id);
 
 /* The flat row of a timer, or null. */
 tks_entry *tks_find_entry(const tks_maker *maker, const tks_name *timer);

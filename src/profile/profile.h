@@ -6,7 +6,7 @@
 #ifndef TKS_PROFILE_H
 #define TKS_PROFILE_H
 
-#include "../base/public.h"
+#include "../record/identity.h"
 
 typedef struct tks_full_profile {
     tks_profile profile;
@@ -14,10 +14,14 @@ typedef struct tks_full_profile {
     bool in_ticks;       /* every time is in ticks, and scope_ps in thousandths of one */
     bool one_of_several; /* the process has other tables, so the title names this one */
     const char *heading; /* in place of "kernel NAME", or null */
+    const tks_tag *tags; /* of the kernel, in order of their names */
+    size_t tag_count;
+    uint64_t key;
+    bool has_key;
 } tks_full_profile;
 
 typedef struct tks_slow_kernel {
-    const char *name;
+    const tks_kernel_id *id;
     uint64_t wall_ns;
 } tks_slow_kernel;
 

@@ -15,6 +15,7 @@ typedef enum tks_fault {
     TKS_FAULT_TIMERS,
     TKS_FAULT_NAME,
     TKS_FAULT_MEMORY,
+    TKS_FAULT_TAG,
     TKS_FAULT_KINDS,
     TKS_NO_FAULT = TKS_FAULT_KINDS
 } tks_fault;

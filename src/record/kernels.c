@@ -9,6 +9,7 @@ static void clear_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     tks_tally_clear(&kernel->inner);
     tks_text_clear(&kernel->phases.lines);
     kernel->phases.count = kernel->sequence = kernel->inner_sequence = 0;
+    kernel->waited_ns = 0;
     kernel->had_inner = false;
     kernel->start = tks_reading(&recorder->hot);
 }
@@ -20,17 +21,17 @@ bool tks_prepare_kernels(tks_recorder *recorder) {
     return TKS_RESERVE_ZEROED(kernels->open, kernels->capacity, 1);
 }
 
-bool tks_name_kernel(tks_kernel *kernel, const char *name) {
-    tks_text_set(&kernel->name, name, (size_t)tks_least(tks_bounded_length(name), TKS_MAX_NAME));
-    return !kernel->name.failed;
-}
-
 void tks_number_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     kernel->sequence = ++recorder->names->last_sequence;
 }
 
 void tks_drain_into_innermost(tks_recorder *recorder) {
-    tks_drain(&recorder->hot, &recorder->kernels.cells, &tks_innermost(recorder)->own);
+    tks_kernel *kernel = tks_innermost(recorder);
+    tks_wait_meter *meter = &recorder->kernels.meter;
+    tks_drain(&recorder->hot, &recorder->kernels.cells, &kernel->own);
+    tks_check_meter(meter, tks_reading(&recorder->hot));
+    kernel->waited_ns += TKS_GET(meter->waited_ns);
+    TKS_SET(meter->waited_ns, 0);
 }
 
 tks_kernel *tks_open_kernel(tks_recorder *recorder, const char *name) {
@@ -39,8 +40,9 @@ tks_kernel *tks_open_kernel(tks_recorder *recorder, const char *name) {
     if (!TKS_RESERVE_ZEROED(kernels->open, kernels->capacity, kernels->count + 1))
         return NULL;
     tks_kernel *kernel = &kernels->open[kernels->count];
-    if (!tks_name_kernel(kernel, name))
+    if (!tks_set_name(&kernel->id, name))
         return NULL;
+    tks_inherit_id(&kernel->id, &tks_innermost(recorder)->id);
     tks_innermost(recorder)->had_inner = true;
     tks_drain_into_innermost(recorder);
     clear_kernel(recorder, kernel);
@@ -64,7 +66,7 @@ static void add_to_sums(tks_recorder *recorder, const tks_kernel *kernel) {
     }
     tks_cover(&recorder->sums, kernel->start, tks_reading(&recorder->hot));
     if (kernel->sequence)
-        tks_count_kernel(&recorder->sums, &kernel->name, wall);
+        tks_count_kernel(&recorder->sums, &kernel->id, wall);
 }
 
 /* Its figures go to the sums, and to the table of the kernel around it. */
@@ -91,12 +93,21 @@ void tks_drop_kernel(tks_recorder *recorder, size_t index) {
     kernels->open[kernels->count] = spare;
 }
 
+static void clear_unnamed_kernel(tks_recorder *recorder) {
+    tks_kernel *unnamed = &recorder->kernels.open[0];
+    clear_kernel(recorder, unnamed);
+    tks_inherit_id(&unnamed->id, &(tks_kernel_id){0});
+}
+
 void tks_restart_kernel(tks_recorder *recorder, size_t index) {
     tks_kernel *kernel = &recorder->kernels.open[index];
     hand_over(recorder, index);
-    clear_kernel(recorder, kernel);
-    if (index)
+    if (index) {
+        clear_kernel(recorder, kernel);
         tks_number_kernel(recorder, kernel);
+    } else {
+        clear_unnamed_kernel(recorder);
+    }
 }
 
 void tks_restart_after_dump(tks_recorder *recorder) {
@@ -107,7 +118,7 @@ void tks_restart_after_dump(tks_recorder *recorder) {
     kernels->dumped = *unnamed;
     kernels->dumped_at = recorder->hot.last_event;
     *unnamed = spare;
-    clear_kernel(recorder, unnamed);
+    clear_unnamed_kernel(recorder);
 }
 
 void tks_zero_kernels(tks_recorder *recorder) {
@@ -115,17 +126,20 @@ void tks_zero_kernels(tks_recorder *recorder) {
     tks_drain_into_innermost(recorder);
     for (size_t i = 0; i < kernels->count; i++) {
         tks_kernel *kernel = &kernels->open[i];
+        bool named = kernel->sequence;
         clear_kernel(recorder, kernel);
         kernel->had_inner = i + 1 < kernels->count;
-        if (i)
+        if (named)
             tks_number_kernel(recorder, kernel);
     }
     kernels->idle = 0;
+    if (kernels->meter.on)
+        tks_start_meter(&kernels->meter, tks_reading(&recorder->hot));
     recorder->hot.last_event += TKS_EVENT_STEP;
 }
 
 static void free_kernel(tks_kernel *kernel) {
-    tks_text_free(&kernel->name);
+    tks_free_id(&kernel->id);
     tks_text_free(&kernel->phases.lines);
     tks_free(kernel->own.items);
     tks_free(kernel->inner.items);
@@ -168,6 +182,19 @@ uint64_t tks_gather_table(tks_recorder *recorder, size_t index) {
     return finish_gathering(recorder, kernels->count - 1);
 }
 
+bool tks_gather_waiting(tks_recorder *recorder, size_t index, uint64_t reading,
+                        uint64_t *waited_ns) {
+    tks_wait_meter *meter = &recorder->kernels.meter;
+    const tks_kernel *kernel = &recorder->kernels.open[index];
+    *waited_ns = kernel->waited_ns;
+    if (!TKS_GET(meter->on) || kernel->start < TKS_GET(meter->since))
+        return false;
+    if (kernel != tks_innermost(recorder))
+        return true;
+    *waited_ns += TKS_GET(meter->waited_ns);
+    return tks_peek_meter(meter, reading, waited_ns);
+}
+
 static void add_to_twins(const tks_tally *tally) {
     for (size_t i = 0; i < tally->count; i++)
         if (tally->items[i].node->twin)
@@ -187,7 +214,7 @@ void tks_sum_records(tks_sums *sums, tks_recorder *recorder) {
         tks_cover(sums, kernel->start, reading);
         sums->threads = other_threads + 1;
         if (kernel->sequence)
-            tks_count_kernel(sums, &kernel->name, tks_tally_wall(gathered));
+            tks_count_kernel(sums, &kernel->id, tks_tally_wall(gathered));
     }
 }
 

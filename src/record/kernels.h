@@ -8,6 +8,7 @@
 
 #include "cells.h"
 #include "sums.h"
+#include "waiting.h"
 
 struct tks_recorder;
 
@@ -18,10 +19,11 @@ typedef struct tks_phases {
 } tks_phases;
 
 typedef struct tks_kernel {
-    tks_text name;
+    tks_kernel_id id;
     uint64_t sequence;       /* its number in the process and table; 0 while it is unnamed */
     uint64_t inner_sequence; /* of the kernel that last ended inside it, or 0 */
     uint64_t start;          /* the clock's reading */
+    uint64_t waited_ns;      /* off the processor, in its own time up to the last edge */
     bool had_inner;
     tks_tally own;   /* its record, up to the last edge */
     tks_tally inner; /* the kernels that have ended inside it */
@@ -36,6 +38,7 @@ typedef struct tks_kernels {
     uint32_t skipped; /* begins that did not happen, whose ends are no fault */
     uint64_t idle;    /* the time of unnamed kernels that were not worth a record */
     tks_cell_reader cells;
+    tks_wait_meter meter;
     tks_tally gathered;
 
     tks_kernel dumped;  /* the kernel that a dump ended; its `own` holds its whole table */
@@ -51,8 +54,6 @@ void tks_free_kernels(tks_kernels *kernels);
 
 /* Gives the new innermost kernel, or null without memory. The caller pushes its frame. */
 tks_kernel *tks_open_kernel(struct tks_recorder *recorder, const char *name);
-/* Cuts a name that is past its limit. False without memory. */
-bool tks_name_kernel(tks_kernel *kernel, const char *name);
 void tks_number_kernel(struct tks_recorder *recorder, tks_kernel *kernel);
 
 /* Brings the innermost kernel's own tally up to now. It comes before each of the next three. */
@@ -72,6 +73,10 @@ static inline bool tks_is_worth_a_record(const tks_kernel *kernel, const tks_tal
 /* Each fills `gathered` with a kernel's figures up to now, and gives the clock's reading then. */
 uint64_t tks_gather_record(struct tks_recorder *recorder, size_t index);
 uint64_t tks_gather_table(struct tks_recorder *recorder, size_t index);
+
+/* Of the kernel's own time up to that reading. False if it was not measured throughout. */
+bool tks_gather_waiting(struct tks_recorder *recorder, size_t index, uint64_t reading,
+                        uint64_t *waited_ns);
 
 /* Adds all that has a record, or will have one, up to now. */
 void tks_sum_records(tks_sums *sums, struct tks_recorder *recorder);

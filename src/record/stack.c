@@ -17,10 +17,16 @@ void tks_advance(tks_recorder *recorder, uint64_t reading) {
     tks_count_fault(recorder, TKS_FAULT_CLOCK, node->name ? node->name->label : "");
 }
 
+void tks_freeze(tks_recorder *recorder) {
+    TKS_SET(recorder->hot.frozen, true);
+    tks_check_meter(&recorder->kernels.meter, tks_reading(&recorder->hot));
+}
+
 void tks_thaw(tks_recorder *recorder, uint64_t reading, tks_note_kind cause) {
     tks_hot *hot = &recorder->hot;
     if (hot->notes && reading > tks_reading(hot))
         tks_add_note(hot, (tks_note){.kind = cause, .of.still_ticks = reading - tks_reading(hot)});
+    tks_skip_meter(&recorder->kernels.meter, reading);
     TKS_SET(hot->offset, TKS_GET(hot->last) - reading);
     atomic_store_explicit(&hot->frozen, false, memory_order_release);
 }

@@ -15,6 +15,8 @@ enum { TKS_MAX_DEPTH = 1 << 20 };
 
 /* Charges the time up to this reading of the clock. */
 void tks_advance(tks_recorder *recorder, uint64_t reading);
+/* Stops its time at the instant that it has reached. */
+void tks_freeze(tks_recorder *recorder);
 /* Lets a frozen recorder's time go on from this reading. What it missed is no timer's. */
 void tks_thaw(tks_recorder *recorder, uint64_t reading, tks_note_kind cause);
 

@@ -9,22 +9,22 @@ void tks_cover(tks_sums *sums, uint64_t first, uint64_t last) {
         sums->threads = 1;
 }
 
-static void rank_kernel(tks_sums *sums, const tks_text *name, uint64_t ticks) {
+static void rank_kernel(tks_sums *sums, const tks_kernel_id *id, uint64_t ticks) {
     if (sums->slowest_count < TKS_SLOWEST)
         sums->slowest_count++;
     else if (ticks <= sums->slowest[TKS_SLOWEST - 1].ticks)
         return;
     size_t at = sums->slowest_count - 1;
-    tks_text spare = sums->slowest[at].name;
+    tks_kernel_id spare = sums->slowest[at].id;
     for (; at && sums->slowest[at - 1].ticks < ticks; at--)
         sums->slowest[at] = sums->slowest[at - 1];
-    tks_text_set(&spare, name->bytes, name->length);
+    tks_copy_id(&spare, id);
     sums->slowest[at] = (tks_ranked_kernel){spare, ticks};
 }
 
-void tks_count_kernel(tks_sums *sums, const tks_text *name, uint64_t ticks) {
+void tks_count_kernel(tks_sums *sums, const tks_kernel_id *id, uint64_t ticks) {
     sums->kernels++;
-    rank_kernel(sums, name, ticks);
+    rank_kernel(sums, id, ticks);
 }
 
 void tks_add_sums(tks_sums *to, tks_sums *more) {
@@ -34,7 +34,7 @@ void tks_add_sums(tks_sums *to, tks_sums *more) {
     to->threads = threads;
     to->kernels += more->kernels;
     for (size_t i = 0; i < more->slowest_count; i++)
-        rank_kernel(to, &more->slowest[i].name, more->slowest[i].ticks);
+        rank_kernel(to, &more->slowest[i].id, more->slowest[i].ticks);
     tks_add_tree(&to->tree, &more->tree);
 }
 
@@ -47,6 +47,6 @@ void tks_zero_sums(tks_sums *sums) {
 void tks_free_sums(tks_sums *sums) {
     tks_free_tree(&sums->tree);
     for (size_t i = 0; i < TKS_SLOWEST; i++)
-        tks_text_free(&sums->slowest[i].name);
+        tks_free_id(&sums->slowest[i].id);
     memset(sums, 0, sizeof *sums);
 }

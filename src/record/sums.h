@@ -3,12 +3,13 @@
 #ifndef TKS_SUMS_H
 #define TKS_SUMS_H
 
+#include "identity.h"
 #include "tree.h"
 
 enum { TKS_SLOWEST = 10 };
 
 typedef struct tks_ranked_kernel {
-    tks_text name;
+    tks_kernel_id id;
     uint64_t ticks;
 } tks_ranked_kernel;
 
@@ -22,7 +23,7 @@ typedef struct tks_sums { /* starts as zeros */
 
 /* Takes in a stretch of the clock. Sums that had no thread then have one. */
 void tks_cover(tks_sums *sums, uint64_t first, uint64_t last);
-void tks_count_kernel(tks_sums *sums, const tks_text *name, uint64_t ticks);
+void tks_count_kernel(tks_sums *sums, const tks_kernel_id *id, uint64_t ticks);
 void tks_add_sums(tks_sums *to, tks_sums *more);
 /* Keeps the tree's nodes. */
 void tks_zero_sums(tks_sums *sums);

@@ -54,7 +54,7 @@ each_output_of_the_guide_appears() {
 
 every_public_name_is_in_the_reference() {
     sed -n -e 's/^TKS_API [^(]*[ *]\(tks_[a-z_]*\)(.*/\1/p' \
-        -e 's/^#define \(TIME_[A-Z_]*\|ADD_COUNTER\)(.*/\1/p' \
+        -e 's/^#define \(TIME_[A-Z_]*\|ADD_COUNTER\|TAG_KERNEL\)(.*/\1/p' \
         -e 's/^static inline [^(]*[ *]\([a-zA-Z]*\)(.*/\1/p' \
         "$ROOT/include/tickslot/runtime.h" "$ROOT/include/tickslot/table.h" >names
     grep -o 'TICKSLOT_[A-Z_]*' "$ROOT/src/process/environment.c" >>names
@@ -80,6 +80,7 @@ check the_readme_prints_the_table_that_it_shows
 check prints scopes '1  Parse' '1    fold_constants' '1    jump tables' "1      a plugin's pass" '1  Emit'
 check prints errors '^kernel bad_input' '1  Parse( ~)?$'
 check prints driver '^blur spent [0-9]+ ns in Parse$' '^kernel blur'
+check prints variants '^kernel main \[simd=8\] #42: ' '^kernel main \[simd=16\] #42: '
 check each_output_of_the_guide_appears
 check every_public_name_is_in_the_reference
 check every_link_leads_to_a_file_and_a_heading

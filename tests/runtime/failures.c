@@ -18,6 +18,8 @@ static void nest(int depth) {
 static void *work(void *unused) {
     TIME_FUNCTION();
     TIME_KERNEL("outer");
+    TAG_KERNEL("stage", "frag");
+    setKernelName("a longer name for outer");
     startTimer(TIMER_B);
     {
         TIME_KERNEL("inner");

@@ -30,6 +30,9 @@ int passes(int *unit, int count) {
     initTimer();                  /* timed */
     enableTimers(true);           /* timed */
     beginKernel("passes");        /* timed */
+    setKernelName("renamed");     /* timed */
+    setKernelKey(7);              /* timed */
+    TAG_KERNEL("stage", "frag");  /* timed */
     startTimer(TIMER_A);          /* timed */
     for (int i = 0; i < count; i++) {
         /* clang-format off */
@@ -81,6 +84,9 @@ static void use_runtime(void) {                                       /* timed *
     tks_leave(tks_enter_site(table, &site, "site"));                  /* timed */
     tks_leave(tks_enter_kernel(table, "kernel"));                     /* timed */
     tks_begin_kernel(table, "kernel");                                /* timed */
+    tks_set_kernel_name(table, "renamed");                            /* timed */
+    tks_set_kernel_key(table, 7);                                     /* timed */
+    tks_tag_kernel(table, "stage", "frag");                           /* timed */
     tks_start(table, id);                                             /* timed */
     tks_next(table, id);                                              /* timed */
     tks_stop(table, id);                                              /* timed */
