@@ -13,18 +13,14 @@ static const char *const side_names[] = {[OLD] = "old", [NEW] = "new"};
 /* ---- The two logs ---- */
 
 /* Static, so that they are removed however the command exits. */
-static char *logs[SIDES];
+static log_file *logs[SIDES];
 static char *scratch_folder; /* null if the user keeps the logs */
 
 static void remove_logs(void) {
-    for (int side = OLD; side < SIDES; side++) {
-        if (scratch_folder && logs[side])
-            remove(logs[side]);
-        free(logs[side]);
-    }
-    if (scratch_folder)
-        remove(scratch_folder);
-    free(scratch_folder);
+    for (int side = OLD; side < SIDES; side++)
+        if (logs[side])
+            remove(logs[side]->path);
+    remove(scratch_folder);
 }
 
 static char *make_scratch_folder(void) {
@@ -37,76 +33,98 @@ static char *make_scratch_folder(void) {
     return folder;
 }
 
-static void prepare_logs(const char *folder) {
-    atexit(remove_logs);
+static void open_logs(const char *folder) {
     if (!folder) {
         scratch_folder = make_scratch_folder();
         folder = scratch_folder;
+        atexit(remove_logs);
     } else if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
         die("cannot make %s: %s", folder, strerror(errno));
     }
     for (int side = OLD; side < SIDES; side++) {
         char *path = formatted("%s/%s.log", folder, side_names[side]);
-        logs[side] = prepare_log(path, REPLACE_LOG);
+        logs[side] = open_log(path, REPLACE_LOG);
         free(path);
     }
 }
 
 /* ---- The runs ---- */
 
-static void print_end_of(FILE *transcript) {
-    char tail[2000];
-    if (fseek(transcript, -(long)sizeof tail, SEEK_END) != 0)
-        rewind(transcript);
-    size_t length = fread(tail, 1, sizeof tail, transcript);
-    fwrite(tail, 1, length, stderr);
+static const char *prepare_command(const run_rules *rules, int side) {
+    if (!rules->prepare.count)
+        return NULL;
+    return rules->prepare.at[rules->prepare.count == SIDES ? side : 0];
 }
 
-static _Noreturn void give_up(const char *command_line, int side, const outcome *run,
-                              FILE *transcript) {
-    if (run->interrupted)
-        exit(status_for_signal(run->interrupted));
-    print_end_of(transcript);
-    if (run->status)
-        die("the %s command failed with status %d: %s", side_names[side], run->status,
-            command_line);
-    explain_empty_log(command_line, run);
-    exit(EXIT_ERROR);
+static _Noreturn void give_up(session *runs, const job *work, const run_result *result) {
+    explain_run(work, result);
+    end_session(runs);
+    exit(interruption() ? status_for_signal(interruption()) : EXIT_ERROR);
 }
 
-static void run_side(char *command_line, int side, progress *bar) {
-    FILE *transcript = tmpfile();
-    if (!transcript)
-        die("cannot make a temporary file: %s", strerror(errno));
-    char *argv[] = {"sh", "-c", command_line, NULL};
-    outcome run = run_once(&(launch){.argv = argv, .log = logs[side], .transcript = transcript});
-    if (!went_well(&run)) {
-        end_progress(bar);
-        give_up(command_line, side, &run, transcript);
-    }
-    fclose(transcript);
-}
-
-static void run_by_turns(char *const command_lines[SIDES], size_t runs) {
+/* The sides take turns to go first, so that a drift favours neither. */
+static void run_by_turns(session *runs, job sides[SIDES], run_kind kind, size_t count) {
+    const char *word = kind == WARM_UP_RUN ? "warm-up" : "run";
     progress bar = start_progress();
-    for (size_t run = 0; run < runs; run++) {
+    for (size_t run = 0; run < count; run++) {
         if (!bar.on_terminal)
-            warn("run %zu of %zu", run + 1, runs);
+            warn("%s %zu of %zu", word, run + 1, count);
         for (size_t turn = 0; turn < SIDES; turn++) {
-            int side = (int)((run + turn) % SIDES);
-            double done = ((double)run + (double)turn / SIDES) / (double)runs;
+            size_t side = (run + turn) % SIDES;
+            double done = ((double)run + (double)turn / SIDES) / (double)count;
             bar.next_s = 0; /* draw now, as the next chance is a whole run away */
-            show_progress(&bar, done, "run %zu of %zu, %s", run + 1, runs, side_names[side]);
-            run_side(command_lines[side], side, &bar);
+            show_progress(&bar, done, "%s %zu of %zu, %s", word, run + 1, count, side_names[side]);
+            run_result result = make_run(runs, &sides[side], kind);
+            if (result.verdict != RUN_COUNTS) {
+                end_progress(&bar);
+                give_up(runs, &sides[side], &result);
+            }
         }
     }
     end_progress(&bar);
 }
 
+/* A command that fails may stop early, and so seem fast. Returns the status to exit with. */
+static int weigh_failures(const job sides[SIDES], int status) {
+    fflush(stdout);
+    tell_ignored_failures(&sides[OLD]);
+    tell_ignored_failures(&sides[NEW]);
+    if (sides[OLD].runs_failed == sides[NEW].runs_failed)
+        return status;
+    warn("the sides did not fail alike, so they may not have done the same work");
+    if (status || sides[NEW].runs_failed < sides[OLD].runs_failed)
+        return status;
+    warn("cannot judge: the new command may seem fast only because it fails");
+    return EXIT_CANNOT_JUDGE;
+}
+
 int run_ab(options *given) {
+    static const char *const roles[] = {[OLD] = "the old command", [NEW] = "the new command"};
+    run_rules *rules = &given->running;
     if (given->operand_count != SIDES)
         die("ab takes two commands, each in quotes: tickslot ab './old a.c' './new a.c'");
-    prepare_logs(given->running.keep_in);
-    run_by_turns(given->operands, given->running.runs ? given->running.runs : USUAL_RUNS);
-    return load_and_answer(given, (log_files){logs, SIDES, .old_count = 1}, answer_diff);
+    if (rules->prepare.count > SIDES)
+        die("ab takes --prepare once for both commands, or once for each");
+    if (!rules->input)
+        rules->input = "null";
+    open_logs(rules->keep_in);
+
+    char *argv[SIDES][4] = {{"sh", "-c", given->operands[OLD]}, {"sh", "-c", given->operands[NEW]}};
+    job sides[SIDES];
+    for (int side = OLD; side < SIDES; side++)
+        sides[side] = (job){.argv = argv[side],
+                            .shown_as = given->operands[side],
+                            .role = roles[side],
+                            .prepare = prepare_command(rules, side),
+                            .log = logs[side],
+                            .is_quiet = true};
+
+    session runs = begin_session(rules);
+    run_by_turns(&runs, sides, WARM_UP_RUN, rules->warmups);
+    run_by_turns(&runs, sides, MEASURED_RUN, rules->runs ? rules->runs : USUAL_RUNS);
+    end_session(&runs);
+
+    char *paths[SIDES] = {logs[OLD]->path, logs[NEW]->path};
+    int status = load_and_answer(given, (log_files){paths, SIDES, .old_count = 1}, answer_diff);
+    return weigh_failures(sides, status);
 }

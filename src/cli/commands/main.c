@@ -81,6 +81,8 @@ static int run_export(options *given) {
 
 /* The options of every command. */
 #define FILTERS "by skip where group-by rename timer table roll-up with-spawners "
+/* The options of those that run other programs. */
+#define RUNNING "runs warmup prepare input ignore-failure "
 
 static const command commands[] = {
     {.name = "report",
@@ -135,23 +137,25 @@ static const command commands[] = {
     {.name = "record",
      .operands = "-- COMMAND...",
      .least_operands = 1,
-     .option_names = FILTERS "kernel output append runs flat top",
+     .option_names = FILTERS RUNNING "kernel output append flat top",
      .runs_its_operands = true,
      .run = run_record,
      .summary = "Run a compiler or a build with the log on, then report.",
      .details =
          "Runs the command once, or --runs times, and replaces the log: tickslot.log, unless\n"
-         "-o names another. Stops at a run that fails, and exits with the command's status.",
+         "-o names another. Stops at a run that fails, and exits with the command's status.\n"
+         "A run that logs nothing is an error; for a build, use --prepare 'make clean'.",
      .example = "tickslot record -o build.log -- make -j8"},
     {.name = "ab",
      .operands = "'OLD COMMAND' 'NEW COMMAND'",
      .least_operands = 2,
-     .option_names = FILTERS "kernel keep runs threshold top json",
+     .option_names = FILTERS RUNNING "kernel keep threshold top json",
      .run = run_both_and_diff,
      .summary = "Run two commands by turns, then diff.",
      .details =
          "Runs each through the shell 10 times, or --runs times. Their output is shown only\n"
-         "if one fails. Exits as diff does.",
+         "if one fails. --prepare may be given twice: for the old command, then the new.\n"
+         "Exits as diff does.",
      .example = "tickslot ab -n 10 'old/cc -c big.c' 'new/cc -c big.c'"},
     {.name = "html",
      .operands = "-o FILE LOG...",

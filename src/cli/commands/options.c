@@ -33,13 +33,26 @@ static void read_rename_rule(void *field, const char *name, const char *text) {
         die("--%s '%s': %s", name, text, problem);
 }
 
-static void read_count(void *field, const char *name, const char *text) {
+static void read_command(void *field, const char *name, const char *text) {
+    (void)name;
+    PUSH(*(command_list *)field, text);
+}
+
+static size_t whole_number(const char *name, const char *text, long least) {
     char *end;
     errno = 0;
     long count = strtol(text, &end, 10);
-    if (*end || errno || count < 1)
-        die("--%s takes a whole number from 1 up, not '%s'", name, text);
-    *(size_t *)field = (size_t)count;
+    if (end == text || *end || errno || count < least)
+        die("--%s takes a whole number from %ld up, not '%s'", name, least, text);
+    return (size_t)count;
+}
+
+static void read_count(void *field, const char *name, const char *text) {
+    *(size_t *)field = whole_number(name, text, 1);
+}
+
+static void read_count_or_zero(void *field, const char *name, const char *text) {
+    *(size_t *)field = whole_number(name, text, 0);
 }
 
 static void read_count_or_all(void *field, const char *name, const char *text) {
@@ -79,6 +92,13 @@ static const known_option known[] = {
      "keep the logs there, as old.log and new.log"},
     {"append", 'a', NULL, NULL, FIELD(running.append), "add to the log, rather than replace it"},
     {"runs", 'n', "N", read_count, FIELD(running.runs), "how many times to run"},
+    {"warmup", 'w', "N", read_count_or_zero, FIELD(running.warmups),
+     "first run this many times, with no log"},
+    {"prepare", 'p', "COMMAND", read_command, FIELD(running.prepare),
+     "run this shell command before each run, with no log"},
+    {"input", 0, "FILE", read_text, FIELD(running.input), "give each run this as standard input"},
+    {"ignore-failure", 'i', NULL, NULL, FIELD(running.ignore_failure),
+     "go on after a run that fails"},
     {"by", 'b', "COUNTER", read_text, FIELD(selection.size_name),
      "the counter that is a kernel's size: its id or label"},
     {"flat", 'f', NULL, NULL, FIELD(layout.flat),
@@ -127,6 +147,7 @@ static void *field_of(options *given, const known_option *option) {
 }
 
 void free_options(options *given) {
+    free(given->running.prepare.at);
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].read == read_pattern)
             free(((pattern_list *)field_of(given, &known[i]))->at);

@@ -8,7 +8,7 @@
 
 #include "../analysis/compare.h"
 #include "../print/layout.h"
-#include "launch.h"
+#include "run.h"
 
 typedef struct options {
     selection_rules selection;

@@ -30,28 +30,58 @@ static void report_on(const options *given, const char *log, const char *shown_a
     free_logbook(&book);
 }
 
-int run_record(options *given) {
-    const char *path = given->output ? given->output : "tickslot.log";
-    char *log = prepare_log(path, given->running.append ? APPEND_TO_LOG : REPLACE_LOG);
-    launch program = {.argv = given->operands, .log = log};
-    size_t runs = given->running.runs ? given->running.runs : 1;
-    size_t done = 0;
-    outcome last;
-    do {
-        done++;
-        if (runs > 1)
-            warn("run %zu of %zu", done, runs);
-        last = run_once(&program);
-    } while (done < runs && went_well(&last));
+/* Stops at the first run that does not count, and returns the last that was made. */
+static run_result make_runs(session *runs, job *work, run_kind kind, size_t count) {
+    const char *word = kind == WARM_UP_RUN ? "warm-up" : "run";
+    bool is_only_run = count == 1 && !runs->rules->warmups;
+    run_result last = {.verdict = RUN_COUNTS};
+    for (size_t run = 1; run <= count && last.verdict == RUN_COUNTS; run++) {
+        if (!is_only_run)
+            warn("%s %zu of %zu", word, run, count);
+        last = make_run(runs, work, kind);
+        if (!is_only_run && last.verdict != RUN_COUNTS)
+            warn("stopped at %s %zu of %zu", word, run, count);
+    }
+    return last;
+}
 
-    if (last.logged || done > 1)
-        report_on(given, log, path);
-    if (done < runs)
-        warn("stopped after run %zu of %zu", done, runs);
-    if (!last.logged)
-        explain_empty_log(program.argv[0], &last);
-    else if (last.status)
-        warn("'%s' failed with status %d", program.argv[0], last.status);
-    free(log);
-    return last.status;
+static int exit_status(const run_rules *rules, const run_result *last) {
+    int status = last->ending.status;
+    switch (last->verdict) {
+    case RUN_COUNTS:
+        return 0;
+    case RUN_INTERRUPTED:
+        return status_for_signal(interruption());
+    case RUN_FAILED:
+        return status;
+    case NOTHING_LOGGED:
+        return status && !rules->ignore_failure ? status : EXIT_ERROR;
+    default:
+        return EXIT_ERROR;
+    }
+}
+
+int run_record(options *given) {
+    const run_rules *rules = &given->running;
+    if (rules->prepare.count > 1)
+        die("record takes one --prepare; join the commands with &&");
+    const char *name = given->output ? given->output : "tickslot.log";
+    job work = {.argv = given->operands,
+                .shown_as = given->operands[0],
+                .role = "the command",
+                .prepare = rules->prepare.count ? rules->prepare.at[0] : NULL,
+                .log = open_log(name, rules->append ? APPEND_TO_LOG : REPLACE_LOG)};
+
+    session runs = begin_session(rules);
+    run_result last = make_runs(&runs, &work, WARM_UP_RUN, rules->warmups);
+    if (last.verdict == RUN_COUNTS)
+        last = make_runs(&runs, &work, MEASURED_RUN, rules->runs ? rules->runs : 1);
+    end_session(&runs);
+
+    if (work.runs_logged && last.verdict != LOG_LOST)
+        report_on(given, work.log->path, name);
+    fflush(stdout); /* what went wrong comes last, also where both streams go to one file */
+    tell_ignored_failures(&work);
+    explain_run(&work, &last);
+    return exit_status(rules, &last);
 }

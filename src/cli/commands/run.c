@@ -1,0 +1,155 @@
+#include "run.h"
+
+#include "scratch.h"
+
+session begin_session(const run_rules *rules) {
+    session runs = {rules, open_input(rules->input)};
+    outlive_signals();
+    return runs;
+}
+
+void end_session(session *runs) {
+    settle_logs();
+    stop_outliving_signals();
+    close_input(&runs->input);
+}
+
+/* ---- Making a run ---- */
+
+static void keep_end_of(FILE *transcript, run_result *result) {
+    if (fseek(transcript, -(long)sizeof result->last_output, SEEK_END) != 0)
+        rewind(transcript);
+    result->last_output_size =
+        fread(result->last_output, 1, sizeof result->last_output, transcript);
+}
+
+static void run_program(const job *work, launch program, run_result *result) {
+    if (work->is_quiet)
+        program.transcript = new_scratch_file();
+    result->ending = launch_and_wait(&program);
+    if (program.transcript) {
+        keep_end_of(program.transcript, result);
+        fclose(program.transcript);
+    }
+}
+
+static bool log_was_lost(const job *work) {
+    return size_of_log(work->log) < work->log_size;
+}
+
+static run_verdict prepare(const job *work, run_result *result) {
+    if (work->prepare && !interruption()) {
+        char *argv[] = {"sh", "-c", (char *)work->prepare, NULL};
+        run_program(work, (launch){.argv = argv, .input = NO_INPUT}, result);
+    }
+    if (interruption())
+        return RUN_INTERRUPTED;
+    if (result->ending.status)
+        return PREPARE_FAILED;
+    return log_was_lost(work) ? LOG_LOST : RUN_COUNTS;
+}
+
+static run_verdict judge_ending(const session *runs, ending end) {
+    if (interruption())
+        return RUN_INTERRUPTED;
+    return end.status && !runs->rules->ignore_failure ? RUN_FAILED : RUN_COUNTS;
+}
+
+static run_verdict warm_up(session *runs, const job *work, run_result *result) {
+    run_program(work, (launch){.argv = work->argv, .input = input_for_run(&runs->input)}, result);
+    return judge_ending(runs, result->ending);
+}
+
+static run_verdict measure(session *runs, job *work, run_result *result) {
+    launch program = {
+        .argv = work->argv, .log = work->log->path, .input = input_for_run(&runs->input)};
+    clear_stale_logs();
+    uint64_t size_before = size_of_log(work->log);
+    run_program(work, program, result);
+
+    if (log_was_lost(work))
+        return LOG_LOST;
+    work->log_size = size_of_log(work->log);
+    if (work->log_size <= size_before)
+        return interruption() ? RUN_INTERRUPTED : NOTHING_LOGGED;
+    work->runs_logged++;
+    run_verdict verdict = judge_ending(runs, result->ending);
+    if (verdict == RUN_COUNTS && result->ending.status) {
+        work->runs_failed++;
+        work->last_failure = result->ending.status;
+    }
+    return verdict;
+}
+
+run_result make_run(session *runs, job *work, run_kind kind) {
+    run_result result = {0};
+    result.verdict = is_spent(&runs->input) ? INPUT_SPENT : prepare(work, &result);
+    if (result.verdict != RUN_COUNTS)
+        return result;
+    if (kind == WARM_UP_RUN)
+        result.verdict = warm_up(runs, work, &result);
+    else
+        result.verdict = measure(runs, work, &result);
+    return result;
+}
+
+/* ---- Saying what went wrong ---- */
+
+static bool timers_start_off(void) {
+    const char *off = getenv("TICKSLOT_OFF");
+    return off && *off && strcmp(off, "0") != 0;
+}
+
+static void explain_empty_run(const job *work, ending end) {
+    if (end.killed_by) {
+        warn("nothing was logged: '%s' died of a signal (%s) before a kernel ended", work->shown_as,
+             strsignal(end.killed_by));
+    } else if (timers_start_off()) {
+        warn("nothing was logged: TICKSLOT_OFF is set, so the timers started off");
+    } else if (end.status) {
+        warn("nothing was logged by '%s': %s failed with status %d before a kernel ended",
+             work->shown_as, work->role, end.status);
+    } else if (work->runs_logged) {
+        warn("nothing was logged by '%s' this time. If an earlier run left it nothing to do, use "
+             "--prepare, as in: --prepare 'make clean'",
+             work->shown_as);
+    } else {
+        warn("nothing was logged by '%s'. The usual causes:", work->shown_as);
+        fputs("  - the compiler was built without -DMEASURE_COMPILATION_TIME, or has no timers\n"
+              "  - the build was up to date, or came from a cache: use --prepare 'make clean'\n"
+              "  - TICKSLOT_LOG did not reach the compiler: a sandbox, a container or sudo\n",
+              stderr);
+    }
+}
+
+void explain_run(const job *work, const run_result *result) {
+    if (result->verdict == RUN_COUNTS || result->verdict == RUN_INTERRUPTED)
+        return;
+    fwrite(result->last_output, 1, result->last_output_size, stderr);
+    int status = result->ending.status;
+    switch (result->verdict) {
+    case RUN_FAILED:
+        warn("%s failed with status %d: %s", work->role, status, work->shown_as);
+        warn("if that is expected, use --ignore-failure");
+        break;
+    case PREPARE_FAILED:
+        warn("the prepare command failed with status %d: %s", status, work->prepare);
+        break;
+    case INPUT_SPENT:
+        warn("standard input is a pipe, and the runs would not all read the same from it; use "
+             "--input - to replay it, or --input null");
+        break;
+    case LOG_LOST:
+        warn("%s was removed or cut short, with the runs so far; keep it where nothing cleans up",
+             work->log->name);
+        break;
+    default:
+        explain_empty_run(work, result->ending);
+    }
+}
+
+void tell_ignored_failures(const job *work) {
+    if (work->runs_failed)
+        warn("%s failed in %zu of %zu runs, last with status %d", work->role, work->runs_failed,
+             work->runs_logged, work->last_failure);
+}

@@ -1,0 +1,79 @@
+/* Makes one run of a command, and judges it: what `record` and `ab` share.
+ *
+ *     session runs = begin_session(&rules);
+ *     run_result result = make_run(&runs, &job, MEASURED_RUN);    as often as wanted
+ *     end_session(&runs);
+ *     explain_run(&job, &result);
+ *
+ * A run is the prepare command, if there is one, and then the command itself. Only the command of a
+ * measured run is given the log, and it must add to it. */
+#ifndef CLI_COMMANDS_RUN_H
+#define CLI_COMMANDS_RUN_H
+
+#include "input.h"
+#include "launch.h"
+#include "log_file.h"
+
+typedef LIST(const char *) command_list;
+
+/* What the user asked of the runs. */
+typedef struct run_rules {
+    size_t runs; /* 0 if not given */
+    size_t warmups;
+    command_list prepare; /* none, one for all commands, or one for each */
+    const char *input;    /* null if not given */
+    bool ignore_failure;
+    bool append;         /* for `record`: add to the log */
+    const char *keep_in; /* for `ab`: a folder for the logs, or null */
+} run_rules;
+
+/* What all runs have in common. */
+typedef struct session {
+    const run_rules *rules;
+    run_input input;
+} session;
+
+/* A command to be timed, and how its measured runs have gone. */
+typedef struct job {
+    char *const *argv;
+    const char *shown_as; /* the program or the command line, for messages */
+    const char *role;     /* as in "the old command" */
+    const char *prepare;  /* for the shell; or null */
+    log_file *log;
+    bool is_quiet; /* its output is shown only if a run goes wrong */
+
+    size_t runs_logged, runs_failed;
+    int last_failure;  /* a status */
+    uint64_t log_size; /* after the last of them */
+} job;
+
+typedef enum run_kind { WARM_UP_RUN, MEASURED_RUN } run_kind;
+
+/* No further run should follow any but the first. */
+typedef enum run_verdict {
+    RUN_COUNTS,
+    RUN_INTERRUPTED,
+    RUN_FAILED,
+    PREPARE_FAILED,
+    INPUT_SPENT,
+    LOG_LOST,
+    NOTHING_LOGGED
+} run_verdict;
+
+typedef struct run_result {
+    run_verdict verdict;
+    ending ending;          /* of the last program that ran */
+    char last_output[2000]; /* of a quiet job */
+    size_t last_output_size;
+} run_result;
+
+session begin_session(const run_rules *rules);
+/* The logs are final after this. */
+void end_session(session *runs);
+run_result make_run(session *runs, job *work, run_kind kind);
+
+/* Each of these says on stderr what went wrong, if anything did. */
+void explain_run(const job *work, const run_result *result);
+void tell_ignored_failures(const job *work);
+
+#endif
