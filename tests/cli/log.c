@@ -227,6 +227,15 @@ START_TEST(a_retyped_record_is_read) {
     ck_assert_uint_eq(book.records.at->wall_ns, retyped[_i].wall_ns);
 }
 
+START_TEST(mending_keeps_inner_names_and_long_keys) {
+    read_record("'key':18446744073709551614,'counters':{'N\xFE':1,'N\xFF':2},"
+                "'timers':[{'id':'A\xE9','calls':1,'total_ns':1,'self_ns':1}]");
+    ck_assert_str_eq(book.timers.at[0].id, "A\xE9");
+    ck_assert_str_eq(book.counters.at[0].id, "N\xFE");
+    ck_assert_str_eq(book.counters.at[1].id, "N\xFF");
+    ck_assert_uint_eq(book.records.at->key, UINT64_MAX - 1);
+}
+
 START_TEST(only_the_torn_record_is_lost) {
     for (size_t cut = 0; cut <= strlen(whole); cut++) {
         tks_text log = {0};
@@ -333,6 +342,7 @@ int main(void) {
                         COUNT_OF(refusals));
     tcase_add_test(cases, a_pid_alone_names_a_process_only_within_a_log);
     tcase_add_loop_test(cases, a_retyped_record_is_read, 0, COUNT_OF(retyped));
+    tcase_add_test(cases, mending_keeps_inner_names_and_long_keys);
     tcase_add_test(cases, only_the_torn_record_is_lost);
     tcase_add_test(cases, a_block_of_zeros_in_a_name_is_a_tear);
     tcase_add_test(cases, a_record_cannot_nest_without_end);

@@ -106,6 +106,12 @@ static const char *copy_word(tks_text *copy, const char *at) {
         tks_put_int(copy, integer);
         return end;
     }
+    errno = 0;
+    unsigned long long large = strtoull(at, &stop, 10);
+    if (stop == end && !errno && *at != '-') {
+        tks_put_uint(copy, large);
+        return end;
+    }
     double real = strtod(at, &stop);
     if (stop != end)
         return NULL;
@@ -176,11 +182,11 @@ static uint32_t restore_string(char *string, uint32_t size) {
     return kept;
 }
 
-void restore_stray_bytes(json_value *object) {
-    for (json_value *value = object + 1; value <= object + object->size; value++) {
-        if (value->key)
-            value->key_size = restore_string((char *)value->key, value->key_size);
-        if (value->kind == JSON_STRING)
-            value->size = restore_string((char *)value->string, value->size);
-    }
+void restore_stray_bytes(json_value *value) {
+    if (value->key)
+        value->key_size = restore_string((char *)value->key, value->key_size);
+    if (value->kind == JSON_STRING)
+        value->size = restore_string((char *)value->string, value->size);
+    for (const json_value *inner = json_first(value); inner; inner = json_next(inner))
+        restore_stray_bytes((json_value *)inner);
 }

@@ -20,6 +20,6 @@
 const char *copy_mended_object(tks_text *copy, const char *at, const char *end);
 /* Given the parsed copy, puts back the bytes that are not UTF-8, so that names which differ only in
  * those stay apart. It rewrites the strings where they lie, in the parser's memory. */
-void restore_stray_bytes(json_value *object);
+void restore_stray_bytes(json_value *value);
 
 #endif
