@@ -300,7 +300,10 @@ a_pipe_that_one_run_has_read_is_refused() {
     mkfifo started
     { timeout 60 cat started; echo late; } | exits 2 record -n 2 -- sh -c "test -e seen || : >started; $reader"
     each_run_saw late
-    printf 'a\nb\n' | exits 2 record -w 1 -- sh -c 'read -r line; subject plain'
+    printf 'ready\na\nb\n' | {
+        read -r _ # so that the pipe is full before the first run
+        exits 2 record -w 1 -- sh -c 'read -r line; subject plain'
+    }
     has err 'use --input'
 }
 
