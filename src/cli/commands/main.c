@@ -120,8 +120,10 @@ static const command commands[] = {
      .option_names = FILTERS "kernel json",
      .run = run_scaling,
      .summary = "Which pass is worse than linear?",
-     .details = "Fits each timer's self time to a power of the kernel's size, steepest first.\n"
-                "The largest kernels are fitted too, and decide where they are surely steeper.",
+     .details =
+         "Fits each timer's self time to a power of the kernel's size, and lists first those\n"
+         "with the most time to be won. Where the residuals do not support a verdict, it says\n"
+         "why, and names a counter or a tag that fits better.",
      .example = "tickslot scaling --by INSTRUCTIONS build.log"},
     {.name = "diff",
      .operands = "OLD NEW",

@@ -38,6 +38,12 @@ void pass(const char *id, double ns) {
     enclosing_pass(id, ns, ns);
 }
 
+void open_pass(const char *id, double ns) {
+    put(&made.timers, "%s{\"id\":\"%s\",\"calls\":0,\"total_ns\":%.0f,\"self_ns\":%.0f}",
+        comma_after(&made.timers), id, round(ns), round(ns));
+    made.wall_ns += rounded(ns);
+}
+
 void unaccounted(double ns) {
     made.wall_ns += rounded(ns);
 }

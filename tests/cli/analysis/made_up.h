@@ -24,6 +24,7 @@
  * Each pass has one call. */
 void pass(const char *id, double ns);
 void enclosing_pass(const char *id, double self_ns, double total_ns);
+void open_pass(const char *id, double ns); /* but this has none: it began outside the kernel */
 void unaccounted(double ns);
 void count(const char *counter_id, int value);
 void tagged(const char *tag_name, const char *value);
