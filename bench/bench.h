@@ -20,6 +20,8 @@ static inline double median_of(double *values, size_t count) {
     return values[count / 2];
 }
 
+enum { BENCH_CANNOT_BE_HAD = 77 }; /* the exit status of a case that this machine cannot run */
+
 typedef void bench_loop(int times);
 
 typedef struct bench_case {

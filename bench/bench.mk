@@ -11,11 +11,12 @@ $(BENCH)/static $(BENCH)/large: $(BENCH_SOURCES) $(STATIC_LIB)
 $(BENCH)/shared: $(BENCH_SOURCES) $(SHARED_LIB)
 $(BENCH)/llvm: $(BENCH_SOURCES) $(BENCH)/llvm.o $(STATIC_LIB)
 $(BENCH)/distortion: bench/distortion.c $(STATIC_LIB)
+$(BENCH)/rivals: bench/rivals.c $(STATIC_LIB)
 $(BENCH)/large: bench_flags = -DBENCH_LARGE
 $(BENCH)/shared: bench_flags = -Wl,-rpath,$(abspath $(BUILD))
 $(BENCH)/llvm: bench_flags = $$($(LLVM_CONFIG) --ldflags --libs support) -lstdc++
 
-$(addprefix $(BENCH)/,static shared large llvm distortion): $(BENCH_INPUTS)
+$(addprefix $(BENCH)/,static shared large llvm distortion rivals): $(BENCH_INPUTS)
 	@mkdir -p $(@D)
 	$(BENCH_COMPILE) $(filter %.c,$^) $(filter %.o %.a %.so,$^) $(bench_flags) $(LIBS) -o $@
 
@@ -38,7 +39,7 @@ bench: ## what a scope, a kernel, the log, the trace and a report cost
 	@$(MAKE) -s bench-report
 
 NEEDS_bench-scopes := valgrind llvm-14-dev $(glsl_PACKAGES)
-bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(GLSL_ON) $(GLSL_OFF)
+bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(BENCH)/rivals $(GLSL_ON) $(GLSL_OFF)
 	@sh bench/run.sh $(BENCH) $(abspath $(GLSL_ON) $(GLSL_OFF) examples/glsl/shaders)
 
 CI_TESTS += test-instructions

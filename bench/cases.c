@@ -172,6 +172,29 @@ static void system_clock(void) {
     tks_set("TICKSLOT_CLOCK", "monotonic");
 }
 
+static void use_clock(const char *name) {
+    if (tks_set("TICKSLOT_CLOCK", name) != TKS_OK)
+        exit(BENCH_CANNOT_BE_HAD);
+}
+
+static void cpu_clock(void) {
+    use_clock("cpu");
+}
+
+/* This program's blocks are not counted, but a scope reads the count all the same. */
+static void blocks_clock(void) {
+    tks_count_blocks_();
+    use_clock("blocks");
+}
+
+static void instructions_clock(void) {
+    use_clock("instructions");
+}
+
+static void pages_clock(void) {
+    use_clock("pages");
+}
+
 const bench_case bench_cases[] = {
     {"nothing", nothing, .units = 1},
     {"floor", two_counter_reads, .units = 1},
@@ -181,6 +204,10 @@ const bench_case bench_cases[] = {
     {"scope-traced", empty_scope, 1, 1, .prepare = trace_on, .turns = 4096},
     {"nested-traced", two_callers, 2, 2, .prepare = trace_on, .turns = 2048},
     {"scope-system", empty_scope, 1, 1, .baseline = two_system_reads, .prepare = system_clock},
+    {"scope-cpu", empty_scope, 1, 1, .prepare = cpu_clock},
+    {"scope-blocks", empty_scope, 1, 1, .prepare = blocks_clock},
+    {"scope-instructions", empty_scope, 1, 1, .prepare = instructions_clock},
+    {"scope-pages", empty_scope, 1, 1, .prepare = pages_clock},
     {"next", next, 2, .units = 2},
     {"siblings", siblings, 64, .units = 64},
     {"deep", deep, 64, .units = 64},

@@ -28,6 +28,17 @@ timed() {
     row "$1" "${best% *}" "${5:-x floor}" "${4:-}" "${best#* } ns"
 }
 
+# on_clock NAME [TARGET]
+on_clock() {
+    status=0
+    ./static "scope-$1" 1 >/dev/null 2>&1 || status=$?
+    if [ "$status" = 77 ]; then
+        row "A scope with TICKSLOT_CLOCK=$1" - 'not here'
+    else
+        timed "A scope with TICKSLOT_CLOCK=$1" static "scope-$1" "${2:-}"
+    fi
+}
+
 # counted WHAT UNIT TARGET COMMAND...
 counted() {
     what=$1 unit=$2 target=$3
@@ -48,7 +59,7 @@ counted 'A scope while switched off' instructions 10 instructions ./static scope
 counted 'Code at a call site' bytes 64 call_site_bytes
 timed 'A kernel in which 12 of 300 timers ran' static kernel 12
 timed '  12 of 3,000' large kernel 12
-timed '  logging it to a file' static log 2 'x write'
+timed '  logging it to a file' static log 2.5 'x write'
 timed '64 siblings in turn' static siblings 1.10
 timed 'Depth 64' static deep 1.10
 timed 'Recursion' static recursion 1.10
@@ -63,8 +74,16 @@ counted 'Start-up, to the end of the first scope' us 200 best_of_five ./static s
 counted 'The GLSL example, on against compiled out' '% more instr.' 0.5 glsl_percent "$2" "$3" "$4"
 timed 'A pair of clock_gettime calls' static clock-gettime
 timed "LLVM's TimeTraceScope" llvm llvm-trace
+on_clock cpu 1.05
+on_clock blocks
+on_clock instructions
+on_clock pages
 timed "LLVM's TimeRegion" llvm llvm-region
 
 echo
 echo 'A pass of a million scopes, against the same work untimed:'
 ./distortion
+
+echo
+echo 'Passes of equal work, with three busy loops on their core:'
+./rivals

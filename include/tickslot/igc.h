@@ -106,6 +106,8 @@ int64_t getTimerTicks(unsigned id) {
 }
 
 double getTimerCounts(unsigned id) {
+    if (!tks_read(TKS_TABLE, 0, TKS_READ_TICKS_PER_SECOND)) /* the clock does not count time */
+        return 0;
     return TKS_CAST_(double, tks_read(TKS_TABLE, TKS_CAST_(int, id), TKS_READ_NS)) / 1e9;
 }
 /* NOLINTEND(misc-definitions-in-headers) */

@@ -177,6 +177,12 @@ TKS_API void tks_enable(bool on) TKS_OR(return)
 TKS_API int tks_set(const char *name, const char *value) TKS_OR(return TKS_OK)
 /* Before the first timer. Any thread may call `read`, which must not call tickslot. */
 TKS_API void tks_set_clock(uint64_t (*read)(void), uint64_t ticks_per_second) TKS_OR(return)
+/* Before the first timer. Adds a clock that TICKSLOT_CLOCK can name. `read` gives the calling
+ * thread's count so far, which never falls, and must not call tickslot. */
+TKS_API int tks_add_clock(const char *name, uint64_t (*read)(void), const char *unit)
+    TKS_OR(return TKS_OK)
+/* What the clock counts, and so what every `_ns` figure is in: "ns", "blocks", "pages" and so on. */
+TKS_API const char *tks_unit(void) TKS_OR(return "")
 
 /* A callback may run on several threads at once, and must return. Its arguments last until it does.
  * Inside one, getters and profiles work and the calls that time or dump do nothing. */
@@ -188,6 +194,9 @@ TKS_API void tks_on_fault(tks_fault_callback *callback, void *user) TKS_OR(retur
  * thread may be inside tickslot. A later call starts afresh: settings, callbacks, the clock, and
  * tables and ids made at run time are gone. */
 TKS_API void tks_release(void) TKS_OR(return)
+
+/* Private: the callback that counts blocks says that it is linked. */
+TKS_API void tks_count_blocks_(void) TKS_OR(return)
 
 /* Every table refers to this symbol, so a library of another ABI fails to link. */
 TKS_API void tks_abi_1(void) TKS_OR(return)

@@ -18,19 +18,51 @@ static void read_pair(uint64_t *ticks, uint64_t *ns) {
     }
 }
 
-void tks_choose_clock(void) {
-    if (tks_clock.kind != TKS_CLOCK_UNCHOSEN)
-        return;
-    bool counter = !tks_clock.avoid_counter && tks_os_counter_is_sound();
-    tks_clock.kind = counter ? TKS_CLOCK_COUNTER : TKS_CLOCK_SYSTEM;
-    tks_clock.read = tks_os_monotonic_ns;
+static void use_clock(tks_clock_kind kind, uint64_t (*read)(void), const char *name,
+                      const char *unit) {
+    tks_clock.kind = kind;
+    tks_clock.read = read;
+    tks_clock.name = name;
+    tks_clock.unit = unit;
+    tks_clock.leaves_out_waiting = false;
     tks_clock.rate = BILLION;
-    tks_clock.measured_at = 0;
-    if (counter)
-        read_pair(&tks_clock.anchor, &tks_clock.anchor_ns);
-    else
-        tks_clock.anchor = tks_clock.anchor_ns = tks_os_monotonic_ns();
+    tks_clock.measured_at = tks_clock.scope_cost = 0;
+    tks_clock.anchor = tks_clock.anchor_ns = tks_clock.anchor_unix_ns = 0;
+}
+
+void tks_use_system_clock(void) {
+    use_clock(TKS_CLOCK_SYSTEM, tks_os_monotonic_ns, "monotonic", "ns");
+    tks_clock.anchor = tks_clock.anchor_ns = tks_os_monotonic_ns();
     tks_clock.anchor_unix_ns = tks_os_unix_ns();
+}
+
+void tks_use_fastest_clock(void) {
+    bool has_counter = tks_os_counter_is_sound();
+    tks_use_system_clock();
+    if (!has_counter)
+        return;
+    tks_clock.kind = TKS_CLOCK_COUNTER;
+    read_pair(&tks_clock.anchor, &tks_clock.anchor_ns);
+}
+
+void tks_use_processor_time(void) {
+    tks_use_fastest_clock();
+    tks_clock.name = "cpu";
+    tks_clock.leaves_out_waiting = true;
+}
+
+void tks_use_users_time(uint64_t (*read)(void), uint64_t ticks_per_second) {
+    use_clock(TKS_CLOCK_USERS, read, NULL, NULL);
+    tks_clock.rate = ticks_per_second;
+}
+
+void tks_use_count(uint64_t (*read)(void), const char *name, const char *unit) {
+    use_clock(TKS_CLOCK_COUNT, read, name, unit);
+}
+
+void tks_forget_clock(void) {
+    use_clock(TKS_CLOCK_UNCHOSEN, NULL, NULL, NULL);
+    tks_clock.has_timed = false;
 }
 
 static void measure_rate(void) {
@@ -62,18 +94,4 @@ uint64_t tks_exact_ns(uint64_t ticks, uint64_t rate) {
     if (rest <= UINT64_MAX / BILLION)
         return whole + rest * BILLION / rate;
     return whole + (uint64_t)((long double)rest * BILLION / (long double)rate);
-}
-
-void tks_use_clock(uint64_t (*read)(void), uint64_t ticks_per_second) {
-    tks_clock.kind = TKS_CLOCK_USERS;
-    tks_clock.read = read;
-    tks_clock.rate = ticks_per_second;
-    tks_clock.anchor = tks_clock.anchor_ns = tks_clock.anchor_unix_ns = 0;
-}
-
-void tks_forget_clock(void) {
-    tks_clock.kind = TKS_CLOCK_UNCHOSEN;
-    tks_clock.avoid_counter = false;
-    tks_clock.has_timed = false;
-    tks_clock.scope_cost = 0;
 }

@@ -1,4 +1,5 @@
-/* Which clock runs, and what its ticks are worth. A process has one clock.
+/* Which clock runs, and what its ticks are worth. A process has one clock. A tick is whatever it
+ * counts: time, or else blocks, pages or bytes, which "ns" then stands for in all names.
  *
  * The rate of the processor's counter is never waited for. It is the slope between two pairs of a
  * count and the system's time: one from the start, and one taken when a figure is converted.
@@ -13,15 +14,17 @@
 
 typedef enum tks_clock_kind {
     TKS_CLOCK_UNCHOSEN,
-    TKS_CLOCK_COUNTER,
+    TKS_CLOCK_COUNTER, /* the processor's */
     TKS_CLOCK_SYSTEM,
-    TKS_CLOCK_USERS
+    TKS_CLOCK_USERS, /* time, from tks_set_clock */
+    TKS_CLOCK_COUNT  /* of something that each thread does */
 } tks_clock_kind;
 
-/* Set, under the process's lock, before the first recorder is made. */
+/* Set before the first recorder is made. */
 typedef struct tks_clock_state {
     tks_clock_kind kind;
-    bool avoid_counter;
+    bool leaves_out_waiting; /* it is elapsed time, but recorders keep only the processor's part */
+    const char *name, *unit; /* as records have them; null for a user's time */
     uint64_t (*read)(void);
     tks_atomic64 rate;        /* ticks a second */
     tks_atomic64 measured_at; /* ticks from the anchor to where `rate` was measured */
@@ -32,10 +35,17 @@ typedef struct tks_clock_state {
 
 extern TKS_INTERNAL tks_clock_state tks_clock;
 
-/* Takes the best of the system's clocks, unless one is in use. */
-void tks_choose_clock(void);
-void tks_use_clock(uint64_t (*read)(void), uint64_t ticks_per_second);
+void tks_use_fastest_clock(void);
+void tks_use_system_clock(void);
+void tks_use_processor_time(void);
+void tks_use_users_time(uint64_t (*read)(void), uint64_t ticks_per_second);
+void tks_use_count(uint64_t (*read)(void), const char *name, const char *unit);
 void tks_forget_clock(void);
+
+/* Any other clock is each thread's own, and no thread can read another's. */
+static inline bool tks_counts_elapsed_time(void) {
+    return tks_clock.kind != TKS_CLOCK_COUNT && !tks_clock.leaves_out_waiting;
+}
 
 static inline void tks_keep_clock(void) {
     if (!TKS_GET(tks_clock.has_timed))

@@ -130,6 +130,16 @@ void tks_put_duration(tks_text *text, uint64_t ns) {
     tks_put(text, scales[i].unit);
 }
 
+void tks_put_amount(tks_text *text, uint64_t amount, const char *unit) {
+    if (tks_is_time(unit)) {
+        tks_put_duration(text, amount);
+        return;
+    }
+    tks_put_grouped(text, amount);
+    tks_put(text, " ");
+    tks_put_visible(text, unit);
+}
+
 uint64_t tks_parse_number(const char **at) {
     uint64_t value = 0;
     for (; **at >= '0' && **at <= '9'; ++*at)

@@ -54,6 +54,12 @@ void tks_put_fixed(tks_text *text, uint64_t value, unsigned decimals);
 void tks_put_grouped(tks_text *text, uint64_t value);
 /* "903 ns", "14.9 us", "1.284 ms", "12.500 s" */
 void tks_put_duration(tks_text *text, uint64_t ns);
+/* A null unit is time, as "ns" is. */
+static inline bool tks_is_time(const char *unit) {
+    return !unit || !strcmp(unit, "ns");
+}
+/* A duration; or in another unit, "1,234 blocks". */
+void tks_put_amount(tks_text *text, uint64_t amount, const char *unit);
 /* Pads all that was put since `start` to `width` bytes, with spaces on its left. */
 void tks_align_right(tks_text *text, size_t start, size_t width);
 

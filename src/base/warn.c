@@ -25,6 +25,15 @@ void tks_warn(const char *what, const char *subject, const char *cause) {
     tks_text_free(&line);
 }
 
+void tks_warn_of_setting(const char *name, const char *value, const char *cause) {
+    tks_text both = {0};
+    tks_put(&both, name);
+    tks_put(&both, "=");
+    tks_put(&both, value);
+    tks_warn("ignoring", tks_text_string(&both), cause);
+    tks_text_free(&both);
+}
+
 bool tks_report_failed_allocation(void) {
     if (!tks_allocation_failed)
         return false;

@@ -6,6 +6,8 @@
 
 /* "tickslot: WHAT SUBJECT: CAUSE". It is written even without memory. */
 void tks_warn(const char *what, const char *subject, const char *cause);
+/* "tickslot: ignoring NAME=VALUE: CAUSE" */
+void tks_warn_of_setting(const char *name, const char *value, const char *cause);
 
 /* True if an allocation of this thread's has failed since the last call. Only the first failure in
  * the process gets a line. */

@@ -18,7 +18,7 @@ static uint64_t read_figure(tks_recorder *recorder, int id, int what) {
         return tks_ns(tks_scale_at(tks_read_clock()), ticks);
     }
     case TKS_READ_TICKS_PER_SECOND:
-        return tks_scale_at(tks_read_clock()).rate;
+        return tks_is_time(tks_clock.unit) ? tks_scale_at(tks_read_clock()).rate : 0;
     default:
         return 0;
     }
@@ -26,6 +26,8 @@ static uint64_t read_figure(tks_recorder *recorder, int id, int what) {
 
 uint64_t tks_read(tks_table *table, int id, int what) {
     tks_lane *lane = tks_lane_for(table);
+    if (lane && !tks_counts_elapsed_time() && !tks_is_inside())
+        tks_tick(lane); /* on such a clock, a reader sees only what the recorder has charged */
     uint64_t figure = lane ? read_figure(&lane->recorder, id, what) : 0;
     tks_report_failed_allocation();
     return figure;

@@ -45,7 +45,7 @@ TKS_HOT tks_scope enter(tks_lane *lane, tks_table *table, int id, unsigned kind,
     return scope;
 }
 
-/* False, with nothing done, if the clock has stepped back. */
+/* False, with nothing done, if the budget does not allow it. */
 TKS_HOT bool pop(tks_lane *lane, tks_frame *top, hot_form form) {
     tks_hot *hot = &lane->recorder.hot;
     tks_node *node = TKS_GET(top->node);

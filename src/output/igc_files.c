@@ -81,10 +81,11 @@ static uint64_t total_of(const tks_maker *maker, const tks_name *timer) {
 
 void tks_write_igc_files(tks_igc_files *files, const tks_maker *maker, const tks_names *names,
                          unsigned flags) {
+    bool in_seconds = !(flags & TKS_TICKS) && tks_is_time(maker->made.unit);
     bool hides_builder = (flags & TKS_IGC_FILES) && !(flags & TKS_IGC_BUILDER);
     for (size_t i = 0; i < names->listed; i++) {
         const tks_name *timer = &names->timers[i];
-        igc_row row = {timer->written, total_of(maker, timer), !(flags & TKS_TICKS)};
+        igc_row row = {timer->written, total_of(maker, timer), in_seconds};
         if (!hides_builder || !is_builder_timer(timer))
             put_jit_row(&files->jit_time, &row, total_of(maker, &names->timers[0]));
         tks_put(&files->timers, row.label);

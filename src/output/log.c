@@ -10,6 +10,20 @@ static void put_string_key(tks_text *text, const char *key, const char *value) {
     tks_put_json(text, value);
 }
 
+/* A record whose unit is not time is of format 2, so that a reader of format 1 refuses it. */
+static void put_opening(tks_text *text, const tks_full_profile *full) {
+    tks_put(text, tks_is_time(full->unit) ? "{\"v\":1,\"kernel\":" : "{\"v\":2,\"kernel\":");
+    if (full->profile.kernel)
+        tks_put_json(text, full->profile.kernel);
+    else
+        tks_put(text, "null");
+}
+
+void tks_write_clock_keys(tks_text *text, const char *clock, const char *unit) {
+    put_string_key(text, ",\"clock\":", clock);
+    put_string_key(text, ",\"unit\":", unit);
+}
+
 void tks_write_origin(tks_text *text, const tks_identity *process, const char *run,
                       const char *table, uint64_t thread) {
     put_number_key(text, ",\"pid\":", process->pid);
@@ -102,7 +116,8 @@ static void put_head(tks_text *text, const tks_full_profile *full,
         return;
     if (profile->sequence)
         to = tks_digits(TKS_LITERAL(to, ",\"seq\":"), profile->sequence);
-    to = tks_digits(TKS_LITERAL(to, ",\"start_ns\":"), context->start_ns);
+    if (context->has_start)
+        to = tks_digits(TKS_LITERAL(to, ",\"start_ns\":"), context->start_ns);
     to = tks_digits(TKS_LITERAL(to, ",\"wall_ns\":"), profile->wall_ns);
     if (context->has_cpu)
         to = tks_digits(TKS_LITERAL(to, ",\"cpu_ns\":"), context->cpu_ns);
@@ -118,10 +133,7 @@ static void put_head(tks_text *text, const tks_full_profile *full,
 void tks_write_record(tks_text *text, const tks_full_profile *full,
                       const tks_record_context *context) {
     const tks_profile *profile = &full->profile;
-    if (profile->kernel)
-        put_string_key(text, "{\"v\":1,\"kernel\":", profile->kernel);
-    else
-        tks_put(text, "{\"v\":1,\"kernel\":null");
+    put_opening(text, full);
     if (full->has_key)
         put_number_key(text, ",\"key\":", full->key);
     if (full->tag_count) {

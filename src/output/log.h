@@ -10,7 +10,7 @@ typedef struct tks_record_context {
     const tks_text *origin; /* from tks_write_origin */
     const char *outer;      /* or null */
     uint64_t outer_sequence, start_ns, peak_kib, children_ns;
-    bool has_cpu;
+    bool has_start, has_cpu;
     uint64_t cpu_ns;
     const tks_name *const *timers; /* for each entry; they hold its id and label as JSON */
 } tks_record_context;
@@ -18,6 +18,7 @@ typedef struct tks_record_context {
 /* The keys that all of a thread's records share, so the caller writes them once and keeps them. */
 void tks_write_origin(tks_text *text, const tks_identity *process, const char *run,
                       const char *table, uint64_t thread);
+void tks_write_clock_keys(tks_text *text, const char *clock, const char *unit);
 
 /* "tags":{...} */
 void tks_write_tags(tks_text *text, const tks_tag *tags, size_t count);

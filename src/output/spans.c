@@ -23,6 +23,7 @@ static void put_milliseconds(tks_text *text, uint64_t ns) {
         tks_put_fixed(text, (ns + 50) / 100, 4);
     else
         tks_put_fixed(text, ns, 6);
+    tks_put(text, " ms");
 }
 
 static void add_phase(tks_phases *phases, const char *label, uint64_t ns) {
@@ -30,12 +31,16 @@ static void add_phase(tks_phases *phases, const char *label, uint64_t ns) {
         return;
     tks_put_visible(&phases->lines, label);
     tks_put(&phases->lines, ": ");
-    put_milliseconds(&phases->lines, ns);
-    tks_put(&phases->lines, " ms\n");
+    if (tks_is_time(tks_clock.unit))
+        put_milliseconds(&phases->lines, ns);
+    else
+        tks_put_amount(&phases->lines, ns, tks_clock.unit);
+    tks_put(&phases->lines, "\n");
 }
 
 void tks_write_phases(tks_text *text, const tks_phases *phases, const tks_full_profile *full) {
     tks_write_title(text, full, "phases of");
+    tks_write_clock(text, full->clock, full->unit);
     tks_put(text, "\n");
     tks_put_bytes(text, phases->lines.bytes, phases->lines.length);
     if (phases->count > TKS_MAX_PHASES) {

@@ -15,17 +15,36 @@ typedef struct table_layout {
 
 /* ---- Numbers ---- */
 
+/* For a column, where a count's unit would only repeat the title's. */
 static void put_time(tks_text *text, const tks_full_profile *full, uint64_t time) {
-    if (full->in_ticks)
+    if (!tks_is_time(full->unit))
+        tks_put_grouped(text, time);
+    else if (full->in_ticks)
         tks_put_uint(text, time);
     else
         tks_put_duration(text, time);
 }
 
 static void put_time_and_unit(tks_text *text, const tks_full_profile *full, uint64_t time) {
-    put_time(text, full, time);
-    if (full->in_ticks)
+    if (full->in_ticks && tks_is_time(full->unit)) {
+        tks_put_uint(text, time);
         tks_put(text, " ticks");
+    } else {
+        tks_put_amount(text, time, full->unit);
+    }
+}
+
+void tks_write_clock(tks_text *text, const char *clock, const char *unit) {
+    if (!clock || !strcmp(clock, "monotonic") || (unit && !strcmp(clock, unit)))
+        return;
+    tks_put(text, " by the ");
+    tks_put_visible(text, clock);
+    tks_put(text, " clock");
+}
+
+static void put_wall(tks_text *text, const tks_full_profile *full) {
+    put_time_and_unit(text, full, full->profile.wall_ns);
+    tks_write_clock(text, full->clock, full->unit);
 }
 
 static void put_share(tks_text *text, uint64_t part, uint64_t whole) {
@@ -48,10 +67,19 @@ static size_t column_for(uint64_t largest, size_t other_bytes, size_t at_least) 
     return (size_t)tks_most(width, at_least);
 }
 
+static size_t count_commas(uint64_t number) {
+    size_t commas = 0;
+    for (; number >= 1000; number /= 1000)
+        commas++;
+    return commas;
+}
+
 static table_layout lay_out(const tks_full_profile *full) {
     table_layout layout = {.full = full};
     uint64_t wall = full->profile.wall_ns;
-    if (full->in_ticks)
+    if (!tks_is_time(full->unit))
+        layout.time_width = column_for(wall, count_commas(wall), LEAST_TIME_WIDTH);
+    else if (full->in_ticks)
         layout.time_width = column_for(wall, 0, LEAST_TIME_WIDTH);
     else
         layout.time_width = column_for(wall / 1000000000, strlen(".000 s"), LEAST_TIME_WIDTH);
@@ -222,7 +250,7 @@ void tks_write_table(tks_text *text, const tks_full_profile *full, tks_arrangeme
     else
         tks_write_title(text, full, "kernel");
     tks_put(text, ": ");
-    put_time_and_unit(text, full, full->profile.wall_ns);
+    put_wall(text, full);
     end_title(text, full);
     tks_write_figures(text, full, arrangement);
 }
@@ -230,12 +258,14 @@ void tks_write_table(tks_text *text, const tks_full_profile *full, tks_arrangeme
 static void put_summary_title(tks_text *text, const tks_full_profile *full,
                               const tks_summary *summary) {
     tks_put(text, "process: ");
-    put_time(text, full, full->profile.wall_ns);
+    put_wall(text, full);
     tks_put(text, " summed over ");
     put_number_of(text, summary->threads, " thread");
     tks_put(text, ", ");
-    tks_put_duration(text, summary->elapsed_ns);
-    tks_put(text, " elapsed, ");
+    if (summary->knows_elapsed) {
+        tks_put_duration(text, summary->elapsed_ns);
+        tks_put(text, " elapsed, ");
+    }
     put_number_of(text, summary->kernels, " named kernel");
     end_title(text, full);
     if (summary->unread_threads) {
@@ -255,7 +285,8 @@ static void put_kernel_id(tks_text *text, const tks_kernel_id *id) {
 
 static void put_slowest(tks_text *text, const table_layout *layout, const tks_summary *summary) {
     if (summary->slowest_count)
-        tks_put(text, "Slowest kernels:\n");
+        tks_put(text,
+                tks_is_time(layout->full->unit) ? "Slowest kernels:\n" : "Costliest kernels:\n");
     for (size_t i = 0; i < summary->slowest_count; i++) {
         put_time_cell(text, layout, summary->slowest[i].wall_ns);
         tks_put(text, "  ");

@@ -7,6 +7,8 @@
 
 #include "../base/text.h"
 
+/* " by the cpu clock"; nothing for elapsed time, or where the unit says as much. */
+void tks_write_clock(tks_text *text, const char *clock, const char *unit);
 /* What follows a kernel's name, as " [simd=16, stage=frag] #7". */
 void tks_write_tags_and_key(tks_text *text, const tks_full_profile *full);
 /* `word`, and the kernel's name with those. */

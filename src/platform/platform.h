@@ -1,4 +1,4 @@
-/* All that the library asks of a system. posix.c and windows.c each give the whole of it.
+/* All that the library asks of a system. posix.c and windows.c each give it, with perf.c.
  * No call changes errno, raises a signal or is a cancellation point.
  *
  * Include this first: it chooses which names the system's headers declare. TKS_PLAIN_POSIX makes
@@ -103,6 +103,23 @@ TKS_HOT uint64_t tks_counter(void) {
     return tks_os_monotonic_ns();
 #endif
 }
+
+/* ---- Counts for the calling thread. Each gives false where it cannot be had. ---- */
+
+bool tks_os_page_faults(uint64_t *faults);
+
+typedef struct tks_instruction_counter { /* starts as zeros, and serves one thread */
+    uint64_t count;                      /* in user mode; it never falls */
+    bool forbidden;                      /* why the last opening failed */
+
+    bool open;
+    int descriptor;
+    uint64_t id, count_at_opening;
+} tks_instruction_counter;
+
+/* Brings `count` up to date, and opens the counter if need be. False if some went uncounted. */
+bool tks_os_read_instructions(tks_instruction_counter *counter);
+void tks_os_close_instructions(tks_instruction_counter *counter);
 
 /* ---- The process and its threads ---- */
 

@@ -112,6 +112,21 @@ void tks_os_back_off(unsigned attempts) {
     restore_host(host, false);
 }
 
+bool tks_os_page_faults(uint64_t *faults) {
+    *faults = 0;
+#if defined(RUSAGE_THREAD) && !defined(TKS_PLAIN_POSIX)
+    int host_errno = errno;
+    struct rusage usage;
+    bool known = !getrusage(RUSAGE_THREAD, &usage);
+    if (known)
+        *faults = (uint64_t)usage.ru_minflt + (uint64_t)usage.ru_majflt;
+    errno = host_errno;
+    return known;
+#else
+    return false;
+#endif
+}
+
 /* ---- The process and its threads ---- */
 
 uint64_t tks_os_pid(void) {

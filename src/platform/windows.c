@@ -63,6 +63,11 @@ void tks_os_back_off(unsigned attempts) {
     Sleep(attempts < 16 ? 0 : 1);
 }
 
+bool tks_os_page_faults(uint64_t *faults) {
+    *faults = 0;
+    return false;
+}
+
 /* ---- The process and its threads ---- */
 
 uint64_t tks_os_pid(void) {

@@ -1,6 +1,7 @@
 #include "environment.h"
 
 #include "../base/warn.h"
+#include "clocks.h"
 #include "files.h"
 #include "focus.h"
 #include "lifetime.h"
@@ -93,17 +94,15 @@ static const char *set_trace_limit(const char *value) {
     return NULL;
 }
 
+/* The environment may name a clock that the program has yet to add, so it is judged later. */
 static const char *set_clock(const char *value) {
-    bool monotonic = !strcmp(value, "monotonic");
-    if (!monotonic && *value)
-        return "expected monotonic";
     if (!tks_lock_if_nothing_timed())
         return "it must come before the first timer";
-    tks_clock.avoid_counter = monotonic;
-    if (tks_clock.kind != TKS_CLOCK_USERS)
-        tks_clock.kind = TKS_CLOCK_UNCHOSEN;
+    const char *wrong = tks_gate == TKS_GATE_UNSET ? NULL : tks_why_no_clock(value);
+    if (!wrong && !tks_ask_for_clock(value))
+        wrong = no_memory;
     tks_unlock(&tks_threads.lock);
-    return NULL;
+    return wrong;
 }
 
 static const char *set_off(const char *value) {
@@ -127,15 +126,6 @@ static const struct setting {
                 {"TICKSLOT_OFF", set_off},
                 {NULL, NULL}};
 
-static void complain_of(const char *name, const char *value, const char *wrong) {
-    tks_text both = {0};
-    tks_put(&both, name);
-    tks_put(&both, "=");
-    tks_put(&both, value);
-    tks_warn("ignoring", tks_text_string(&both), wrong);
-    tks_text_free(&both);
-}
-
 int tks_apply_setting(const char *name, const char *value) {
     const struct setting *setting = settings;
     while (setting->name && strcmp(setting->name, name) != 0)
@@ -147,7 +137,7 @@ int tks_apply_setting(const char *name, const char *value) {
         tks_report_failed_allocation();
         return TKS_NO_MEMORY;
     }
-    complain_of(name, value, wrong);
+    tks_warn_of_setting(name, value, wrong);
     return TKS_BAD_ARGUMENT;
 }
 

@@ -1,5 +1,6 @@
 #include "pause.h"
 
+#include "clocks.h"
 #include "files.h"
 #include "fork.h"
 #include "settings.h"
@@ -43,6 +44,7 @@ void tks_after_fork_in_child(void) {
     if (fork_is_unguarded)
         return;
     tks_after_fork_in_parent();
+    tks_release_thread_clock();
     tks_restart_tables_in_child();
     tks_restart_files_in_child();
     tks_restart_settings_in_child();

@@ -1,6 +1,7 @@
 #include "pause.h"
 
 #include "../base/warn.h"
+#include "clocks.h"
 #include "delivery.h"
 #include "files.h"
 #include "fork.h"
@@ -73,6 +74,7 @@ static void end_own_thread(void) {
     tks_unlock(&tks_threads.lock);
     tks_os_watch_thread(NULL);
     deliver_all(reports);
+    tks_release_thread_clock();
 }
 
 /* `thread` may have been freed by tks_release, or on Windows be another thread's. There, too, the
@@ -175,7 +177,7 @@ void tks_start_afresh(void) {
     while (tks_threads.first)
         tks_remove_thread(tks_threads.first);
     tks_forget_tables();
-    tks_forget_clock();
+    tks_forget_clocks();
     tks_forget_files();
     tks_forget_settings();
     tks_warned_of_memory = false;

@@ -8,7 +8,7 @@
 static TKS_APART void start_metering(tks_lane *lane) {
     lane->is_metered = true;
     tks_lock(&lane->recorder.lock);
-    tks_start_meter(&lane->recorder.kernels.meter, tks_reading(&lane->recorder.hot));
+    tks_meter_kernels(&lane->recorder);
     tks_unlock(&lane->recorder.lock);
 }
 
@@ -57,6 +57,8 @@ static void resume_after(tks_thread *thread, tks_note_kind cause) {
     if (--thread->pauses)
         return;
     let_readers_in(thread);
+    for (tks_lane *lane = thread->lanes; lane; lane = lane->next)
+        tks_prepare_to_thaw(&lane->recorder);
     uint64_t reading = tks_read_clock();
     for (tks_lane *lane = thread->lanes; lane; lane = lane->next)
         tks_thaw(&lane->recorder, reading, cause);

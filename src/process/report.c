@@ -27,6 +27,8 @@ static void refresh_origin(tks_origin *origin, const report_subject *subject) {
     tks_write_origin(&origin->keys, tks_get_identity(), tks_settings.run,
                      subject->recorder->names->table, subject->thread_id);
     tks_unlock(&tks_settings.lock);
+    if (tks_clock.name)
+        tks_write_clock_keys(&origin->keys, tks_clock.name, tks_clock.unit);
 }
 
 static void make_line(tks_report *report, const report_subject *subject, uint64_t reading) {
@@ -35,12 +37,14 @@ static void make_line(tks_report *report, const report_subject *subject, uint64_
     tks_scale scale = tks_scale_at(reading);
     refresh_origin(origin, subject);
     /* Asking costs as much as the write, so an answer serves for a millisecond. */
-    if (reading >= origin->usage_expires || !kernel->sequence) {
+    bool reads_time = tks_clock.kind != TKS_CLOCK_COUNT;
+    if (!reads_time || reading >= origin->usage_expires || !kernel->sequence) {
         tks_os_usage(&origin->peak_kib, &origin->children_ns);
         origin->usage_expires = reading + scale.rate / 1000;
     }
     tks_record_context context = {
         .origin = &origin->keys,
+        .has_start = reads_time,
         .start_ns = tks_clock.anchor_unix_ns + tks_ns_since_anchor(scale, kernel->start),
         .peak_kib = origin->peak_kib,
         .children_ns = tks_minus(origin->children_ns, tks_settings.inherited_children_ns),

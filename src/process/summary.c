@@ -17,7 +17,8 @@ static void write_summary_of(tks_text *text, tks_sums *sums, const tks_names *na
     tks_slow_kernel slowest[TKS_SLOWEST];
     for (size_t i = 0; i < sums->slowest_count; i++)
         slowest[i] = (tks_slow_kernel){&sums->slowest[i].id, tks_ns(scale, sums->slowest[i].ticks)};
-    tks_summary summary = {.elapsed_ns = tks_ns(scale, tks_minus(sums->last, sums->first)),
+    tks_summary summary = {.knows_elapsed = tks_clock.kind != TKS_CLOCK_COUNT,
+                           .elapsed_ns = tks_ns(scale, tks_minus(sums->last, sums->first)),
                            .threads = sums->threads,
                            .kernels = sums->kernels,
                            .unread_threads = unread_threads,

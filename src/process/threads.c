@@ -1,5 +1,6 @@
 #include "threads.h"
 
+#include "clocks.h"
 #include "settings.h"
 
 /* No scope has this token, and no small number that is passed as one by mistake. */
@@ -84,7 +85,7 @@ static bool start_lane(tks_lane *lane) {
         tks_start_recorder(&lane->recorder, ++tks_threads.lanes_made);
         lane->is_metered = tks_wants(TKS_WANT_LOG);
         if (lane->is_metered)
-            tks_start_meter(&lane->recorder.kernels.meter, tks_reading(&lane->recorder.hot));
+            tks_meter_kernels(&lane->recorder);
         lane->recorder.hot.frozen = thread->pauses > 0;
         lane->thread = thread;
         lane->next = thread->lanes;

@@ -89,12 +89,22 @@ static void play_without_trace(tks_player *player, tks_batch *batch, uint64_t no
         tks_end_spans(player, batch, now);
 }
 
+static bool clock_suits_trace(void) {
+    if (tks_counts_elapsed_time())
+        return true;
+    tks_sink *sink = &tks_files.trace.sink;
+    tks_lock(&sink->lock);
+    tks_sink_complain(sink, "", "a timeline needs elapsed time, and TICKSLOT_CLOCK names another");
+    tks_unlock(&sink->lock);
+    return false;
+}
+
 static void play_batch(tks_lane *lane, tks_batch *batch) {
     tks_player *player = &lane->timeline->player;
     uint64_t now = tks_now(&lane->recorder.hot);
     player->scale = tks_scale_at(tks_read_clock());
-    bool has_events =
-        tks_wants(TKS_WANT_TRACE) && (player->shown || is_batch_in_focus(&lane->recorder, batch));
+    bool has_events = tks_wants(TKS_WANT_TRACE) && clock_suits_trace() &&
+                      (player->shown || is_batch_in_focus(&lane->recorder, batch));
     if (!has_events || !tks_begin_trace_batch(&tks_files.trace, &player->track)) {
         play_without_trace(player, batch, now);
         return;

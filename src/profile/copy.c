@@ -13,6 +13,8 @@ tks_full_profile *tks_copy_profile(const tks_full_profile *full) {
             i < old->counter_count ? &old->counters[i] : &old->faults[i - old->counter_count];
         size += strlen(count->id) + strlen(count->label) + 2;
     }
+    if (full->clock)
+        size += strlen(full->clock) + strlen(full->unit) + 2;
     char *pool = tks_alloc(size);
     if (!pool)
         return NULL;
@@ -24,6 +26,10 @@ tks_full_profile *tks_copy_profile(const tks_full_profile *full) {
     copy->profile.paths = tks_carve(&pool, old->paths, old->path_count * sizeof(tks_path));
     copy->profile.entries = entries;
     copy->profile.counters = all;
+    if (full->clock) {
+        copy->clock = tks_carve_string(&pool, full->clock);
+        copy->unit = tks_carve_string(&pool, full->unit);
+    }
     copy->profile.table = tks_carve_string(&pool, old->table);
     for (size_t i = 0; i < old->entry_count; i++) {
         entries[i].id = tks_carve_string(&pool, entries[i].id);

@@ -182,7 +182,9 @@ static bool add_items(tks_maker *maker, const tks_tally *tally) {
 
 bool tks_profile_tally(tks_maker *maker, const tks_tally *tally, tks_scale scale) {
     maker->made = (tks_full_profile){.profile.size = sizeof(tks_profile),
-                                     .scope_ps = tks_ns(scale, tks_scope_cost())};
+                                     .scope_ps = tks_ns(scale, tks_scope_cost()),
+                                     .clock = tks_clock.name,
+                                     .unit = tks_clock.unit};
     maker->counters.count = maker->faults.count = 0;
     if (!add_items(maker, tally))
         return false;

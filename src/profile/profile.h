@@ -10,11 +10,12 @@
 
 typedef struct tks_full_profile {
     tks_profile profile;
-    uint64_t scope_ps;   /* what one scope costs, or 0 if that is not known */
-    bool in_ticks;       /* every time is in ticks, and scope_ps in thousandths of one */
-    bool one_of_several; /* the process has other tables, so the title names this one */
-    const char *heading; /* in place of "kernel NAME", or null */
-    const tks_tag *tags; /* of the kernel, in order of their names */
+    uint64_t scope_ps;        /* what one scope costs, or 0 if that is not known */
+    const char *clock, *unit; /* null for elapsed time that does not say */
+    bool in_ticks;            /* every time is in ticks, and scope_ps in thousandths of one */
+    bool one_of_several;      /* the process has other tables, so the title names this one */
+    const char *heading;      /* in place of "kernel NAME", or null */
+    const tks_tag *tags;      /* of the kernel, in order of their names */
     size_t tag_count;
     uint64_t key;
     bool has_key;
@@ -27,6 +28,7 @@ typedef struct tks_slow_kernel {
 
 /* What a summary of all threads adds to their summed profile. */
 typedef struct tks_summary {
+    bool knows_elapsed;
     uint64_t elapsed_ns, threads, kernels;
     uint64_t unread_threads; /* they did not answer in time */
     const tks_slow_kernel *slowest;

@@ -73,7 +73,7 @@ void tks_drain(tks_hot *hot, tks_cell_reader *reader, tks_tally *tally) {
 
 uint64_t tks_now(tks_hot *hot) {
     uint64_t last = TKS_GET(hot->last);
-    if (atomic_load_explicit(&hot->frozen, memory_order_acquire))
+    if (atomic_load_explicit(&hot->frozen, memory_order_acquire) || !tks_counts_elapsed_time())
         return last;
     uint64_t now = tks_read_clock() + TKS_GET(hot->offset);
     return (int64_t)(now - last) < 0 ? last : now;

@@ -20,7 +20,8 @@ void tks_drain(tks_hot *hot, tks_cell_reader *reader, tks_tally *tally);
 uint64_t tks_peek(tks_hot *hot, tks_cell_reader *reader, tks_tally *tally);
 void tks_mark_running(tks_hot *hot, tks_tally *tally);
 
-/* The recorder's time, were it brought up to now. This one needs no lock. */
+/* The recorder's time, were it brought up to now. On a clock that is each thread's own, it is
+ * the time of the last operation. This one needs no lock. */
 uint64_t tks_now(tks_hot *hot);
 
 #endif

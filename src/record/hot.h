@@ -15,6 +15,9 @@
 /* Recorders' time starts here, far above any total, so a slot's sign tells whether it runs. */
 #define TKS_EPOCH ((uint64_t)1 << 62)
 
+/* A budget that only a step back can pass. */
+#define TKS_ENDLESS ((uint64_t)INT64_MAX)
+
 /* A timer's fixed place, indexed by its enum. */
 typedef struct tks_slot {
     struct {
@@ -48,6 +51,7 @@ typedef struct tks_hot {
     tks_slot *slots;
     tks_frame *_Atomic top, *limit; /* `limit` is the last frame that there is room for */
     tks_cell last, offset;
+    uint64_t budget; /* ticks that may be charged before the general path must have a turn */
     uint64_t last_event;
     tks_node *_Atomic touched; /* the nodes with figures since the last edge; ends at the root */
     size_t touched_count;      /* without the root */
@@ -103,13 +107,16 @@ TKS_HOT void tks_touch(tks_hot *hot, tks_node *node) {
     }
 }
 
-/* Gives `node` the time up to `now`. If the clock has stepped back, does nothing and says so. */
+/* Gives `node` the time up to `now`; or nothing, and false, if that would pass the budget. A step
+ * back looks like a vast interval, so it fails the same test. */
 TKS_HOT bool tks_charge(tks_hot *hot, tks_node *node, uint64_t now) {
-    int64_t elapsed = (int64_t)(now - TKS_OWN(hot->last));
-    if (TKS_RARELY(elapsed < 0))
+    uint64_t elapsed = now - TKS_OWN(hot->last);
+    if (TKS_RARELY(__builtin_sub_overflow(hot->budget, elapsed, &hot->budget))) {
+        hot->budget = 0;
         return false;
+    }
     TKS_SET(hot->last, now);
-    TKS_ADD(node->self, (uint64_t)elapsed);
+    TKS_ADD(node->self, elapsed);
     return true;
 }
 

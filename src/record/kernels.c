@@ -21,6 +21,11 @@ bool tks_prepare_kernels(tks_recorder *recorder) {
     return TKS_RESERVE_ZEROED(kernels->open, kernels->capacity, 1);
 }
 
+void tks_meter_kernels(tks_recorder *recorder) {
+    if (tks_counts_elapsed_time() && tks_clock.kind != TKS_CLOCK_USERS)
+        tks_start_meter(&recorder->kernels.meter, tks_reading(&recorder->hot));
+}
+
 void tks_number_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     kernel->sequence = ++recorder->names->last_sequence;
 }
@@ -134,7 +139,7 @@ void tks_zero_kernels(tks_recorder *recorder) {
     }
     kernels->idle = 0;
     if (kernels->meter.on)
-        tks_start_meter(&kernels->meter, tks_reading(&recorder->hot));
+        tks_meter_kernels(recorder);
     recorder->hot.last_event += TKS_EVENT_STEP;
 }
 

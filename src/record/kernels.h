@@ -46,6 +46,8 @@ typedef struct tks_kernels {
 } tks_kernels;
 
 bool tks_prepare_kernels(struct tks_recorder *recorder);
+/* Kernels that begin from now on measure their waiting, if the clock is real elapsed time. */
+void tks_meter_kernels(struct tks_recorder *recorder);
 /* Every open kernel starts over, with a new number if it had one. */
 void tks_zero_kernels(struct tks_recorder *recorder);
 void tks_free_kernels(tks_kernels *kernels);

@@ -37,9 +37,10 @@ static uint64_t probe_round(unsigned parts) {
     tks_slot slot = {0};
     tks_node root = {0}, node = {.slot = &slot};
     tks_frame frames[2] = {{0, &root}};
-    tks_hot hot = {.slots = &slot, .top = frames, .touched = &root};
+    tks_hot hot = {.slots = &slot, .top = frames, .touched = &root, .budget = TKS_ENDLESS};
     slot.paths[0].node = &node;
 
+    hot.last = tks_read_clock();
     uint64_t best = UINT64_MAX;
     volatile uint32_t kept = 1;
     for (int round = 0; round < PROBE_ROUNDS; round++) {
@@ -69,8 +70,14 @@ static uint64_t probe(void) {
     return 2000 * most * least / (most + least + 1) / PROBE_SCOPES + 1;
 }
 
+static bool scopes_add_ticks(void) {
+    if (tks_clock.kind == TKS_CLOCK_COUNT)
+        return !strcmp(tks_clock.name, "instructions");
+    return tks_clock.kind != TKS_CLOCK_USERS;
+}
+
 uint64_t tks_scope_cost(void) {
-    if (tks_clock.kind == TKS_CLOCK_USERS)
+    if (!scopes_add_ticks())
         return 0;
     if (!TKS_GET(tks_clock.scope_cost))
         TKS_SET(tks_clock.scope_cost, probe());

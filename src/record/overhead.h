@@ -5,7 +5,8 @@
 
 #include "../platform/platform.h"
 
-/* In thousandths of a tick. It is 0 on a user's clock, which must not be read for nothing. */
+/* In thousandths of a tick. It is 0 on a clock that the library's work does not move, and on a
+ * user's, which must not be read for nothing. */
 uint64_t tks_scope_cost(void);
 
 #endif

@@ -21,6 +21,13 @@ bool tks_prepare_recorder(tks_recorder *recorder, tks_names *names) {
     return tks_prepare_kernels(recorder) && tks_prepare_for_faults(recorder);
 }
 
+/* The budget is left empty, so that the general path sets it. */
+static void start_cpu_meter(tks_recorder *recorder) {
+    recorder->hot.budget = 0;
+    if (tks_clock.leaves_out_waiting)
+        tks_start_meter(&recorder->cpu_meter, tks_reading(&recorder->hot));
+}
+
 void tks_start_recorder(tks_recorder *recorder, uint64_t number) {
     tks_hot *hot = &recorder->hot;
     uint64_t spread = number * 0x9E3779B97F4A7C15;
@@ -28,9 +35,13 @@ void tks_start_recorder(tks_recorder *recorder, uint64_t number) {
     hot->frames->token = hot->last_event + TKS_FRAME_HOOK; /* below every scope's */
     hot->offset = TKS_EPOCH - tks_read_clock();
     recorder->kernels.open[0].start = tks_reading(hot);
+    start_cpu_meter(recorder);
 }
 
 void tks_zero_recorder(tks_recorder *recorder) {
+    if (!tks_counts_elapsed_time()) /* the child's thread has a count of its own */
+        recorder->hot.offset = recorder->hot.last - tks_read_clock();
+    start_cpu_meter(recorder);
     tks_zero_kernels(recorder);
     tks_zero_sums(&recorder->sums);
     recorder->new_faults.count = recorder->new_faults.taken = 0;

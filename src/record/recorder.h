@@ -16,7 +16,8 @@ typedef struct tks_recorder {
     tks_hot hot;
     tks_mutex lock;
     tks_names *names;
-    uint64_t first_event; /* recorders' events lie far apart, so an event names its recorder */
+    uint64_t first_event;     /* recorders' events lie far apart, so an event names its recorder */
+    tks_wait_meter cpu_meter; /* on for the clock `cpu` */
     tks_kernels kernels;
     tks_sums sums; /* of finished kernels; its tree has the nodes that all parts point at */
     tks_getter_cache getters;

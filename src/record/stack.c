@@ -8,13 +8,24 @@ static tks_node *node_of(tks_frame *frame) {
 
 /* ---- Time ---- */
 
+static void renew_budget(tks_recorder *recorder, uint64_t reading) {
+    tks_wait_meter *meter = &recorder->cpu_meter;
+    recorder->hot.budget =
+        TKS_GET(meter->on) ? tks_ticks_until_asking(meter, reading) : TKS_ENDLESS;
+}
+
 void tks_advance(tks_recorder *recorder, uint64_t reading) {
     tks_hot *hot = &recorder->hot;
     tks_node *node = node_of(tks_top(recorder));
-    if (tks_charge(hot, node, reading + TKS_GET(hot->offset)))
-        return;
-    TKS_SET(hot->offset, TKS_GET(hot->last) - reading);
-    tks_count_fault(recorder, TKS_FAULT_CLOCK, node->name ? node->name->label : "");
+    if (TKS_RARELY(TKS_GET(recorder->cpu_meter.on)))
+        TKS_SUBTRACT(hot->offset,
+                     tks_ticks_to_leave_out(&recorder->cpu_meter, tks_reading(hot), &reading));
+    hot->budget = TKS_ENDLESS;
+    if (!tks_charge(hot, node, reading + TKS_GET(hot->offset))) {
+        TKS_SET(hot->offset, TKS_GET(hot->last) - reading);
+        tks_count_fault(recorder, TKS_FAULT_CLOCK, node->name ? node->name->label : "");
+    }
+    renew_budget(recorder, reading);
 }
 
 void tks_freeze(tks_recorder *recorder) {
@@ -22,11 +33,18 @@ void tks_freeze(tks_recorder *recorder) {
     tks_check_meter(&recorder->kernels.meter, tks_reading(&recorder->hot));
 }
 
+void tks_prepare_to_thaw(tks_recorder *recorder) {
+    if (TKS_GET(recorder->kernels.meter.on))
+        tks_skip_meter(&recorder->kernels.meter, tks_read_clock());
+    if (TKS_GET(recorder->cpu_meter.on))
+        tks_skip_meter(&recorder->cpu_meter, tks_read_clock());
+}
+
 void tks_thaw(tks_recorder *recorder, uint64_t reading, tks_note_kind cause) {
     tks_hot *hot = &recorder->hot;
     if (hot->notes && reading > tks_reading(hot))
         tks_add_note(hot, (tks_note){.kind = cause, .of.still_ticks = reading - tks_reading(hot)});
-    tks_skip_meter(&recorder->kernels.meter, reading);
+    renew_budget(recorder, reading);
     TKS_SET(hot->offset, TKS_GET(hot->last) - reading);
     atomic_store_explicit(&hot->frozen, false, memory_order_release);
 }

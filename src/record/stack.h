@@ -17,6 +17,8 @@ enum { TKS_MAX_DEPTH = 1 << 20 };
 void tks_advance(tks_recorder *recorder, uint64_t reading);
 /* Stops its time at the instant that it has reached. */
 void tks_freeze(tks_recorder *recorder);
+/* The part of a thaw that may take time, and so comes before the clock is read for it. */
+void tks_prepare_to_thaw(tks_recorder *recorder);
 /* Lets a frozen recorder's time go on from this reading. What it missed is no timer's. */
 void tks_thaw(tks_recorder *recorder, uint64_t reading, tks_note_kind cause);
 

@@ -21,9 +21,10 @@ the_readme_prints_the_table_that_it_shows() {
     same "$(shape printed)" "$(shape shown)"
 }
 
-# build_sample NAME: from the guide, with timing out and then in.
+# build_sample NAME [PAGE]: from the guide or that page, with timing out and then in.
 build_sample() {
-    samples guide timers.def "$1.c"
+    samples guide timers.def
+    samples "${2:-guide}" "$1.c"
     tickslot-gen timers.def -o .
     cc -Wall -Werror -I"$STAGED/include" "$1.c" timers.c -pthread -o "$1"
     prints_exactly "" "./$1"
@@ -52,8 +53,14 @@ each_output_of_the_guide_appears() {
     has trace.json '"name":"blur_h"'
 }
 
+a_clock_of_the_programs_own_counts_bytes() {
+    build_sample arena clocks
+    TICKSLOT_CLOCK=arena ./arena 2>output
+    has output '^kernel blur: 4,096 bytes by the arena clock$'
+}
+
 every_public_name_is_in_the_reference() {
-    sed -n -e 's/^TKS_API [^(]*[ *]\(tks_[a-z_]*\)(.*/\1/p' \
+    sed -n -e 's/^TKS_API [^(]*[ *]\(tks_[a-z_]*[a-z]\)(.*/\1/p' \
         -e 's/^#define \(TIME_[A-Z_]*\|ADD_COUNTER\|TAG_KERNEL\)(.*/\1/p' \
         -e 's/^static inline [^(]*[ *]\([a-zA-Z]*\)(.*/\1/p' \
         "$ROOT/include/tickslot/runtime.h" "$ROOT/include/tickslot/table.h" >names
@@ -81,6 +88,7 @@ check prints scopes '1  Parse' '1    fold_constants' '1    jump tables' "1      
 check prints errors '^kernel bad_input' '1  Parse( ~)?$'
 check prints driver '^blur spent [0-9]+ ns in Parse$' '^kernel blur'
 check prints variants '^kernel main \[simd=8\] #42: ' '^kernel main \[simd=16\] #42: '
+check a_clock_of_the_programs_own_counts_bytes
 check each_output_of_the_guide_appears
 check every_public_name_is_in_the_reference
 check every_link_leads_to_a_file_and_a_heading

@@ -1,7 +1,10 @@
 #include "spy.h"
 
 #include <fcntl.h>
+#include <linux/perf_event.h>
 #include <signal.h>
+#include <stdarg.h>
+#include <sys/syscall.h>
 
 spy_point allocations, file_calls;
 atomic_long live_bytes;
@@ -66,4 +69,38 @@ ssize_t __wrap_pread64(int file, void *bytes, size_t size, off64_t offset) {
 
 int __wrap_ftruncate64(int file, off64_t size) {
     return fails(&file_calls, EIO) ? -1 : ftruncate64(file, size);
+}
+
+int counter_error, last_counter;
+bool counter_was_opened;
+
+static long open_counter(va_list arguments) {
+    struct perf_event_attr event = *va_arg(arguments, struct perf_event_attr *);
+    long thread = va_arg(arguments, long), processor = va_arg(arguments, long);
+    long group = va_arg(arguments, long), flags = va_arg(arguments, long);
+    ck_assert(event.type == PERF_TYPE_HARDWARE && event.config == PERF_COUNT_HW_INSTRUCTIONS);
+    event.type = PERF_TYPE_SOFTWARE;
+    event.config = PERF_COUNT_SW_PAGE_FAULTS;
+    errno = counter_error;
+    last_counter =
+        errno ? -1 : (int)syscall(SYS_perf_event_open, &event, thread, processor, group, flags);
+    counter_was_opened = last_counter >= 0;
+    return last_counter;
+}
+
+static long pass_on(long number, va_list arguments) {
+    long words[3] = {0};
+    int count = (number == SYS_read) * 3 + (number == SYS_close);
+    for (int i = 0; i < count; i++)
+        words[i] = va_arg(arguments, long);
+    return syscall(number, words[0], words[1], words[2]);
+}
+
+long __wrap_syscall(long number, ...) {
+    va_list arguments;
+    va_start(arguments, number);
+    long result =
+        number == SYS_perf_event_open ? open_counter(arguments) : pass_on(number, arguments);
+    va_end(arguments);
+    return result;
 }

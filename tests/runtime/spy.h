@@ -15,4 +15,9 @@ extern atomic_long live_bytes;
 extern bool writes_stutter;
 extern int signal_in_write; /* raised in the next write to a file, if not 0 */
 
+/* The library's counter of instructions is made to count page faults, which needs no hardware; or
+ * with `counter_error`, to fail. */
+extern int counter_error, last_counter;
+extern bool counter_was_opened;
+
 #endif

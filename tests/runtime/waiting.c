@@ -1,22 +1,9 @@
 /* A record's processor time, held against the system's own count. No test here asks for any speed.
  */
+#include "real_work.h"
 #include "strict_json.h"
 
 #include <sys/wait.h>
-#include <time.h>
-
-enum { MS = 1000000 };
-
-static int64_t cpu_ns(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
-static void work(int ms) {
-    for (int64_t end = cpu_ns() + (int64_t)ms * MS; cpu_ns() < end;) {
-    }
-}
 
 static void log_on_the_real_clock(void) {
     tks_release();

@@ -74,6 +74,9 @@ static void use_runtime(void) {                                       /* timed *
     const tks_profile *profile;                                       /* timed */
     char text[8];                                                     /* timed */
     tks_abi_1();                                                      /* timed */
+    tks_count_blocks_();                                              /* timed */
+    if (tks_add_clock(TKS_NULL, TKS_NULL, "") == TKS_OK && *tks_unit()) /* timed */
+        puts("added");                                                /* timed */
     tks_enable(true);                                                 /* timed */
     tks_on_text(TKS_NULL, TKS_NULL);                                  /* timed */
     tks_on_record(TKS_NULL, TKS_NULL);                                /* timed */

@@ -1,0 +1,69 @@
+/* platform.h's counter of instructions. Only Linux has one, through perf_event_open. */
+#include "platform.h"
+
+#if defined(__linux__) && !defined(TKS_PLAIN_POSIX) && __has_include(<linux/perf_event.h>)
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The host may have closed the descriptor, and opened something else under its number. */
+static bool is_still_counter(const tks_instruction_counter *counter) {
+    uint64_t id;
+    return counter->open && !ioctl(counter->descriptor, PERF_EVENT_IOC_ID, &id) &&
+           id == counter->id;
+}
+
+/* Pinned, so that it is never shared out in turns, which would make its count an estimate. */
+static bool open_counter(tks_instruction_counter *counter) {
+    struct perf_event_attr event = {.size = sizeof event,
+                                    .type = PERF_TYPE_HARDWARE,
+                                    .config = PERF_COUNT_HW_INSTRUCTIONS,
+                                    .pinned = 1,
+                                    .exclude_kernel = 1,
+                                    .exclude_hv = 1};
+    counter->descriptor =
+        (int)syscall(SYS_perf_event_open, &event, 0L, -1L, -1L, (long)PERF_FLAG_FD_CLOEXEC);
+    counter->open = counter->descriptor >= 0;
+    counter->forbidden = !counter->open && (errno == EACCES || errno == EPERM);
+    counter->count_at_opening = counter->count;
+    return counter->open && !ioctl(counter->descriptor, PERF_EVENT_IOC_ID, &counter->id);
+}
+
+/* The bare system calls for read and close are no cancellation points. */
+bool tks_os_read_instructions(tks_instruction_counter *counter) {
+    int host_errno = errno;
+    bool ready = is_still_counter(counter);
+    bool was_lost = counter->open && !ready;
+    if (!ready)
+        ready = open_counter(counter);
+    uint64_t count = 0;
+    bool counted = ready && syscall(SYS_read, (long)counter->descriptor, &count, sizeof count) > 0;
+    if (counted)
+        counter->count = counter->count_at_opening + count;
+    errno = host_errno;
+    return counted && !was_lost;
+}
+
+void tks_os_close_instructions(tks_instruction_counter *counter) {
+    int host_errno = errno;
+    if (is_still_counter(counter))
+        syscall(SYS_close, (long)counter->descriptor);
+    counter->open = false;
+    errno = host_errno;
+}
+
+#else
+
+bool tks_os_read_instructions(tks_instruction_counter *counter) {
+    (void)counter;
+    return false;
+}
+
+void tks_os_close_instructions(tks_instruction_counter *counter) {
+    (void)counter;
+}
+
+#endif
