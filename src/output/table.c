@@ -119,6 +119,15 @@ static void put_indent(tks_text *text, size_t depth) {
     }
 }
 
+void tks_write_marks(tks_text *text, unsigned marks) {
+    if (marks & TKS_RECURSIVE)
+        tks_put(text, " (recursive)");
+    if (marks & TKS_ABANDONED)
+        tks_put(text, " (abandoned)");
+    if (marks & TKS_RUNNING)
+        tks_put(text, " (running)");
+}
+
 static void put_row(tks_text *text, const table_layout *layout, const tks_row *row) {
     put_time_cells(text, layout, row->total_ns, row->self_ns);
     size_t start = text->length;
@@ -126,12 +135,7 @@ static void put_row(tks_text *text, const table_layout *layout, const tks_row *r
     tks_align_right(text, start, layout->calls_width);
     put_indent(text, row->depth);
     tks_put_visible(text, row->label);
-    if (row->marks & TKS_RECURSIVE)
-        tks_put(text, " (recursive)");
-    if (row->marks & TKS_ABANDONED)
-        tks_put(text, " (abandoned)");
-    if (row->marks & TKS_RUNNING)
-        tks_put(text, " (running)");
+    tks_write_marks(text, row->marks);
     if (row->too_short)
         tks_put(text, " ~");
     tks_put(text, "\n");

@@ -20,6 +20,8 @@ void tks_write_figures(tks_text *text, const tks_full_profile *full, tks_arrange
 /* The call tree, the flat list and the slowest kernels of a process. */
 void tks_write_summary(tks_text *text, const tks_full_profile *full, const tks_summary *summary);
 
+/* What follows a row's label, such as " (recursive)". */
+void tks_write_marks(tks_text *text, unsigned marks);
 /* The footer's parts, for a caller with rows of its own: a line for each counter and fault, and one
  * for the overhead. TKS_TOO_SHORT_NOTE follows where a row has that mark. */
 void tks_write_counts(tks_text *text, const tks_profile *profile);

@@ -209,7 +209,7 @@ without_simdjson_make_says_what_it_left_out() {
 a_report_says_how_its_kernels_came_about() {
     run report --flat "$ROOT/tests/cli/format-1.log"
     for line in '^Fault: 1 unmatched \(a stop' '^Outside named kernels: 9.0 us' '^1 kernel unfinished' \
-        '^6 kernels joined' '^6 kernels inside others' '223.5 us +1 +Wait for the child$' ' g in b.c$'; do
+        '^6 kernels joined' '^6 kernels inside others' '223.5 us +Wait for the child$' ' g in b.c$'; do
         has out "$line"
     done
     run report --timer Fold --top 1 "$ROOT/tests/cli/format-1.log"
@@ -226,7 +226,7 @@ show_says_where_a_kernel_stands() {
     has out ', inside b.c$'
     has out '^Joined from 2 records'
     run show f.c log
-    has out 'may hold a child'
+    has out '^Set apart: 1.000 ms of waiting'
     run show --roll-up --timer EMIT b.c log
     has out '^kernel b.c: 1.260 ms'
     has out 'the whole kernel took 1.685 ms'
@@ -241,14 +241,13 @@ rankings_keep_to_tables_and_say_what_they_leave_out() {
         # shellcheck disable=SC2086
         run $command log
         has out '^Table library$'
-        has out '^Left out: 1 kernel that may have waited'
-        lacks out 'f\.c'
+        has out '^Table timers: Set apart: 1.000 ms of waiting'
     done
     run scaling --json --by SIZE log
     is '.tables[].kernels' '0 22'
     is '.tables[0].no_size_ns' 100000
     run outliers --top 2 log
-    has out '^And 20 more'
+    has out '^And 21 more'
 }
 
 outliers_blames_rare_passes_and_unaccounted_time() {

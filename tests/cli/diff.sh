@@ -138,9 +138,9 @@ tables_and_spawners_stay_out_of_each_others_sums() {
     run diff --json --with-spawners log log
     is '.kernels[].kernel' 'both both f f.c'
     run diff --json log log
-    is '.tables[] | select(.table == "timers").total_ns' 1100000
+    is '.tables[] | select(.table == "timers").total_ns' 1200000
     is '.tables[] | select(.table == "library").total_ns' 100000
-    is '.kernels[].kernel' 'both both f'
+    is '.kernels[].kernel' 'both both f f.c'
     run diff log log
     has out ' library: PARSE$'
 }

@@ -77,12 +77,14 @@ inner_kernels_roll_up_and_count_once() {
 a_waiting_driver_is_shown_apart() {
     play driver "$1"
     run report --json log
-    is '.rows[].timer' 'PARSE EMIT'
+    is '.rows[:2][].timer' 'PARSE EMIT'
+    is '.tables[0].wall_ns + .spawners.tables[0].wall_ns' 2100000
     is '.spawners.rows[].timer' WAIT
     run report log
     has out '^Apart: processes that spawned others'
+    has out 'logged no processor time'
     run outliers --json log
-    is '.rows[].kernel' f
+    is '.rows[0].kernel' f
     run report --json --with-spawners log
     is '.rows[0].timer' WAIT
 }
@@ -98,7 +100,7 @@ a_log_of_spawners_only_is_still_reported() {
     run outliers --json log
     is '.rows[].kernel' a
     run report log
-    has out 'Every process here spawned others'
+    lacks out 'Set apart|twice'
 }
 
 one_off_set_up_shows_in_an_outliers_place() {

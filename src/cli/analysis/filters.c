@@ -50,7 +50,6 @@ static void roll_into(kernel_set *set, kernel *outer, const kernel *inner) {
     outer->wall_ns = plus(outer->wall_ns, inner->wall_ns);
     outer->child_wait_ns = plus(outer->child_wait_ns, inner->child_wait_ns);
     outer->unfinished |= inner->unfinished;
-    outer->apart |= inner->apart;
     if (outer->size_counter == NONE)
         outer->size_counter = inner->size_counter;
     if (outer->size_counter == inner->size_counter)

@@ -1,7 +1,6 @@
 #include "join.h"
 
 #include "../log/figures.h"
-#include "nesting.h"
 
 #include <strings.h>
 
@@ -10,13 +9,19 @@ typedef struct stretch {
     size_t record, depth, group;
 } stretch;
 
+/* The group of all records that have a key. It is the last of its level. */
+#define KEYED SIZE_MAX
+
 typedef struct joiner {
     const logbook *book;
     const char *size_name;
     renamer *names;
-    bool *may_be_size; /* by counter */
-    nesting *nesting;  /* by record */
-    size_t *kernel_of; /* by record, once it is joined */
+    const nesting *nested;
+    bool *may_be_size;  /* by counter */
+    size_t *started_in; /* by timer: the first record of the last group to start it, plus 1 */
+    size_t *kernel_of;  /* by record, once it is joined */
+    dictionary keys;    /* numbers the kernels that have a key */
+    index_list of_key;  /* those kernels, by that number */
     kernel_set set;
 } joiner;
 
@@ -45,86 +50,61 @@ static record_size size_of_record(const joiner *j, const record *r) {
     return (record_size){NONE, 0};
 }
 
-static bool holds(const logbook *book, const record *r, size_t wanted) {
-    for (figure_walk each = figures_of(book, r, OF_COUNTERS); next_figures(&each);)
-        if (each.index == wanted)
-            return each.value != 0;
-    return false;
-}
+/* ---- Whether records without a key are one kernel ---- */
 
-/* A bit for each timer that the record started, by its index modulo 64. */
-static uint64_t started_timers(const logbook *book, const record *r) {
-    uint64_t started = 0;
-    for (figure_walk each = figures_of(book, r, OF_TIMERS); next_figures(&each);)
-        started |= (uint64_t)(each.calls > 0) << each.index % 64;
-    return started;
-}
-
-/* Without --by, the size is a guess among the first record's counters. Two kernels run the same
- * passes, and two stretches of one kernel do not. So a counter gains by each record that holds it
- * and starts a timer that the first did, and loses by each other holder. */
-static size_t find_size_counter(const joiner *j, const stretch *group, size_t count) {
-    const logbook *book = j->book;
-    const record *records = book->records.at, *first = NULL;
-    for (size_t i = 0; i < count && !first; i++)
-        if (size_of_record(j, &records[group[i].record]).counter != NONE)
-            first = &records[group[i].record];
-    if (!first)
-        return NONE;
-    if (count == 1 || j->size_name)
-        return size_of_record(j, first).counter;
-
-    int *votes = allocate(count, sizeof *votes);
-    uint64_t first_started = started_timers(book, first);
+static bool start_different_timers(joiner *j, const stretch *group, size_t count) {
+    size_t mark = group->record + 1;
     for (size_t i = 0; i < count; i++) {
-        uint64_t started = started_timers(book, &records[group[i].record]);
-        votes[i] = started == first_started || started & first_started ? 1 : -1;
-    }
-    size_t best = NONE;
-    int64_t best_score = INT64_MIN;
-    for (figure_walk each = figures_of(book, first, OF_COUNTERS); next_figures(&each);) {
-        if (!each.value || book->counters.at[each.index].is_fault)
-            continue;
-        int64_t score = 0;
-        for (size_t i = 0; i < count; i++)
-            if (holds(book, &records[group[i].record], each.index))
-                score += votes[i];
-        if (score > best_score) {
-            best = each.index;
-            best_score = score;
+        const record *r = &j->book->records.at[group[i].record];
+        bool starts_any = false;
+        for (figure_walk each = figures_of(j->book, r, OF_TIMERS); next_figures(&each);) {
+            if (!each.calls)
+                continue;
+            if (j->started_in[each.index] == mark)
+                return false;
+            j->started_in[each.index] = mark;
+            starts_any = true;
         }
+        if (!starts_any)
+            return false;
     }
-    free(votes);
-    return best;
+    return true;
+}
+
+static bool share_one_size(const joiner *j, const stretch *group, size_t count) {
+    size_t sized = 0;
+    for (size_t i = 0; j->size_name && i < count; i++)
+        sized += size_of_record(j, &j->book->records.at[group[i].record]).counter != NONE;
+    return sized == 1;
+}
+
+static bool are_one_kernel(joiner *j, const stretch *group, size_t count) {
+    return count == 1 || !j->book->records.at[group->record].name ||
+           start_different_timers(j, group, count) || share_one_size(j, group, count);
 }
 
 /* ---- Making kernels ---- */
 
-static uint64_t lineage_of(const kernel *k, const kernel *parent) {
-    uint64_t lineage = parent ? parent->lineage : tks_hash(k->table);
-    if (!parent && k->outer)
-        lineage = mix(lineage, tks_hash(k->outer));
-    lineage = mix(lineage, k->name ? tks_hash(k->name) : 0);
-    for (const tag *each = k->tags; each && each->name; each++)
-        lineage = mix(mix(lineage, tks_hash(each->name)), tks_hash(each->value));
-    return lineage;
+/* The kernel of the record around this one, or NONE. */
+static size_t kernel_around(const joiner *j, size_t record_index) {
+    size_t outer = j->nested[record_index].outer;
+    return outer == NONE ? NONE : j->kernel_of[outer];
 }
 
-/* Adds an empty kernel with the names of this record. */
-static void begin_kernel(joiner *j, size_t record_index) {
+/* Adds an empty kernel with the names of this record, and returns its index. */
+static size_t begin_kernel(joiner *j, size_t record_index) {
     const record *r = &j->book->records.at[record_index];
-    size_t outer = j->nesting[record_index].outer;
-    size_t parent = outer == NONE ? NONE : j->kernel_of[outer];
-    kernel k = {.table = r->table,
-                .name = renamed(j->names, r->name),
-                .outer = renamed(j->names, r->outer),
-                .tags = r->tags,
-                .process = r->process,
-                .first = NONE,
-                .parent = parent,
-                .size_counter = NONE};
-    k.lineage = lineage_of(&k, parent == NONE ? NULL : &j->set.kernels.at[parent]);
-    PUSH(j->set.kernels, k);
+    PUSH(j->set.kernels, (kernel){.table = r->table,
+                                  .name = renamed(j->names, r->name),
+                                  .outer = renamed(j->names, r->outer),
+                                  .tags = r->tags,
+                                  .key = r->key,
+                                  .has_key = r->has_key,
+                                  .process = r->process,
+                                  .first = NONE,
+                                  .parent = NONE,
+                                  .size_counter = NONE});
+    return j->set.kernels.count - 1;
 }
 
 static void add_stretch(joiner *j, size_t kernel_index, size_t record_index) {
@@ -134,12 +114,17 @@ static void add_stretch(joiner *j, size_t kernel_index, size_t record_index) {
     j->set.next_record[record_index] = NONE;
     if (k->first == NONE) {
         k->first = record_index;
-        k->place = r->place;
     } else {
         j->set.next_record[k->last] = record_index;
     }
     k->last = record_index;
     k->stretches++;
+    if (!k->place || r->place < k->place)
+        k->place = r->place;
+    /* Of a kernel that fans out, only the record that began it may have a kernel around it. */
+    size_t around = kernel_around(j, record_index);
+    if (k->parent == NONE && around < kernel_index)
+        k->parent = around;
     k->wall_ns = plus(k->wall_ns, r->wall_ns);
     k->unfinished |= r->unfinished;
     if (k->size_counter == NONE) {
@@ -149,28 +134,27 @@ static void add_stretch(joiner *j, size_t kernel_index, size_t record_index) {
     }
 }
 
-/* Each record with a size makes a kernel. If the others divide evenly among them they are dealt out
- * in order, which is right whether the size comes first or last; else each joins the latest. */
-static void join_group(joiner *j, const stretch *group, size_t count) {
-    const record *records = j->book->records.at, *first = &records[group->record];
-    size_t size_counter = first->name ? find_size_counter(j, group, count) : NONE, sized = 0;
-    for (size_t i = 0; i < count && size_counter != NONE; i++)
-        sized += holds(j->book, &records[group[i].record], size_counter);
-    size_t base = j->set.kernels.count, others = count - sized;
-    do
-        begin_kernel(j, group->record);
-    while (j->set.kernels.count < base + sized);
+static void join_by_key(joiner *j, size_t record_index) {
+    const record *r = &j->book->records.at[record_index];
+    uintptr_t name = (uintptr_t)renamed(j->names, r->name);
+    size_t number =
+        number_of(&j->keys, KEY(r->process, (uintptr_t)r->table, name, (uintptr_t)r->tags, r->key));
+    if (number == j->of_key.count)
+        PUSH(j->of_key, begin_kernel(j, record_index));
+    add_stretch(j, j->of_key.at[number], record_index);
+}
 
-    size_t each = sized && others % sized == 0 ? others / sized : 0;
-    for (size_t i = 0, sized_so_far = 0; i < count; i++) {
-        size_t index = group[i].record, which;
-        if (sized && holds(j->book, &records[index], size_counter))
-            which = sized_so_far++;
-        else if (each)
-            which = (i - sized_so_far) / each;
-        else
-            which = sized_so_far ? sized_so_far - 1 : 0;
-        add_stretch(j, base + which, index);
+static void join_group(joiner *j, const stretch *group, size_t count) {
+    if (group->group == KEYED) {
+        for (size_t i = 0; i < count; i++)
+            join_by_key(j, group[i].record);
+        return;
+    }
+    bool are_one = are_one_kernel(j, group, count);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || !are_one)
+            begin_kernel(j, group[i].record);
+        add_stretch(j, j->set.kernels.count - 1, group[i].record);
     }
 }
 
@@ -185,16 +169,24 @@ static int by_depth_group_record(const void *left, const void *right) {
     return ORDER(a->record, b->record);
 }
 
+static size_t group_of(const joiner *j, dictionary *groups, size_t record_index) {
+    const record *r = &j->book->records.at[record_index];
+    if (r->has_key)
+        return KEYED;
+    uint64_t around = kernel_around(j, record_index);
+    /* A killed process leaves no record of the kernel that was open, only its number and name. */
+    uint64_t lost = 0;
+    if (around == NONE)
+        lost = r->outer_seq ? r->outer_seq : (uintptr_t)r->outer;
+    uintptr_t name = (uintptr_t)renamed(j->names, r->name);
+    return number_of(groups,
+                     KEY(r->process, (uintptr_t)r->table, name, (uintptr_t)r->tags, around, lost));
+}
+
 static void number_groups(const joiner *j, stretch *level, size_t count) {
     dictionary groups = {0};
-    for (size_t i = 0; i < count; i++) {
-        const record *r = &j->book->records.at[level[i].record];
-        size_t outer = j->nesting[level[i].record].outer;
-        /* A killed process leaves no record of the kernel that was open, only its number. */
-        uint64_t around = outer == NONE ? r->outer_seq : j->kernel_of[outer];
-        level[i].group = number_of(&groups, KEY(r->process, (uintptr_t)r->table, (uintptr_t)r->name,
-                                                (uintptr_t)r->outer, (uintptr_t)r->tags, around));
-    }
+    for (size_t i = 0; i < count; i++)
+        level[i].group = group_of(j, &groups, level[i].record);
     free_dictionary(&groups);
 }
 
@@ -212,7 +204,7 @@ static void join_levels(joiner *j) {
     size_t count = j->book->records.count;
     stretch *stretches = allocate(count, sizeof *stretches);
     for (size_t i = 0; i < count; i++)
-        stretches[i] = (stretch){.record = i, .depth = j->nesting[i].depth};
+        stretches[i] = (stretch){.record = i, .depth = j->nested[i].depth};
     tks_sort(stretches, count, sizeof *stretches, by_depth_group_record);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && stretches[end].depth == stretches[start].depth)
@@ -220,6 +212,45 @@ static void join_levels(joiner *j) {
         join_level(j, stretches + start, end - start);
     }
     free(stretches);
+}
+
+/* ---- What is known once all are joined ---- */
+
+/* An inner record may hold a name that the outer kernel had only at first. */
+static void trace_lineage(kernel_set *set, kernel *k) {
+    k->lineage = tks_hash(k->table);
+    if (k->parent != NONE) {
+        k->outer = set->kernels.at[k->parent].name;
+        k->lineage = set->kernels.at[k->parent].lineage;
+    } else if (k->outer) {
+        k->lineage = mix(k->lineage, tks_hash(k->outer));
+    }
+    k->lineage = mix(k->lineage, k->name ? tks_hash(k->name) : 0);
+    for (const tag *each = k->tags; each && each->name; each++)
+        k->lineage = mix(mix(k->lineage, tks_hash(each->name)), tks_hash(each->value));
+}
+
+static size_t count_threads(const joiner *j, const kernel *k) {
+    if (k->stretches == 1)
+        return 1;
+    dictionary threads = {0};
+    for (size_t i = k->first; i != NONE; i = j->set.next_record[i])
+        number_of(&threads, KEY(j->book->records.at[i].thread));
+    size_t count = threads.keys.count;
+    free_dictionary(&threads);
+    return count;
+}
+
+static void measure_elapsed(const joiner *j, kernel *k) {
+    uint64_t first_ns = UINT64_MAX, last_ns = 0;
+    for (size_t i = k->first; i != NONE; i = j->set.next_record[i]) {
+        uint64_t start_ns = j->book->records.at[i].start_ns;
+        if (start_ns < first_ns)
+            first_ns = start_ns;
+        raise_to(&last_ns, plus(start_ns, j->nested[i].span_ns));
+    }
+    k->start_ns = first_ns;
+    k->elapsed_ns = first_ns ? last_ns - first_ns : 0;
 }
 
 static void count_inner_kernels(kernel_set *set) {
@@ -230,19 +261,29 @@ static void count_inner_kernels(kernel_set *set) {
     }
 }
 
-kernel_set join_records(const logbook *book, const char *size_name, renamer *names) {
+kernel_set join_records(const logbook *book, const nesting *nested, const char *size_name,
+                        renamer *names) {
     joiner j = {.book = book,
                 .names = names,
                 .size_name = size_name,
+                .nested = nested,
                 .may_be_size = find_possible_sizes(book, size_name),
-                .nesting = find_nesting(book),
+                .started_in = allocate(book->timers.count, sizeof(size_t)),
                 .kernel_of = allocate(book->records.count, sizeof(size_t)),
                 .set.next_record = allocate(book->records.count, sizeof(size_t))};
     join_levels(&j);
+    for (size_t i = 0; i < j.set.kernels.count; i++) {
+        kernel *k = &j.set.kernels.at[i];
+        trace_lineage(&j.set, k);
+        k->threads = count_threads(&j, k);
+        measure_elapsed(&j, k);
+    }
     count_inner_kernels(&j.set);
     free(j.may_be_size);
-    free(j.nesting);
+    free(j.started_in);
     free(j.kernel_of);
+    free(j.of_key.at);
+    free_dictionary(&j.keys);
     return j.set;
 }
 

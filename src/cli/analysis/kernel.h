@@ -25,16 +25,16 @@ typedef struct kernel {
     uint64_t wall_ns;       /* as logged, summed over its records. Mostly, net_ns is wanted */
     uint64_t child_wait_ns; /* the part of that spent waiting for logged child processes */
     uint64_t idle_ns;       /* the part spent asleep outside all timers; 0 if it has a name */
+    uint64_t start_ns;      /* of its earliest record */
     uint64_t elapsed_ns;    /* from its first start to its last end; 0 if the log does not tell */
     size_t size_counter;    /* NONE if it has no size */
     int64_t size;
     bool has_key, unfinished;
-    bool apart;
 } kernel;
 
 /* Its time without the waiting that is set apart. A tally leaves out the same. */
 static inline uint64_t net_ns(const kernel *k) {
-    return k->wall_ns - k->child_wait_ns - k->idle_ns;
+    return minus(k->wall_ns, k->child_wait_ns + k->idle_ns);
 }
 
 typedef LIST(const kernel *) kernel_list;

@@ -1,9 +1,9 @@
 #include "lookup.h"
 
-static int by_wall_time(const void *left, const void *right) {
+static int by_time(const void *left, const void *right) {
     const kernel *a = *(const kernel *const *)left, *b = *(const kernel *const *)right;
-    if (a->wall_ns != b->wall_ns)
-        return ORDER(b->wall_ns, a->wall_ns);
+    if (net_ns(a) != net_ns(b))
+        return ORDER(net_ns(b), net_ns(a));
     return ORDER(a->first, b->first);
 }
 
@@ -25,6 +25,6 @@ kernel_list look_up_kernels(const selection *input, const char *name) {
     kernel_list found = kernels_named(input, name);
     if (!found.count)
         found = kernels_named(input, NULL);
-    SORT(found, by_wall_time);
+    SORT(found, by_time);
     return found;
 }

@@ -1,6 +1,6 @@
 #include "nesting.h"
 
-/* Records, filed under their process and table, and either their number or their name. */
+/* Records, filed under their process and table, and a number or a name. */
 typedef struct record_index {
     dictionary keys;
     index_list records;
@@ -55,6 +55,32 @@ static void measure_depth(nesting *of, size_t start) {
         of[at].depth = depth--;
 }
 
+/* A thread's unnamed record follows its named ones. */
+static void link_holders(const logbook *book, nesting *of) {
+    record_index unnamed = {0};
+    for (size_t i = book->records.count; i--;) {
+        const record *r = &book->records.at[i];
+        size_t *of_thread = filed(&unnamed, r, r->thread, NULL);
+        of[i].holder = NONE;
+        if (!r->name)
+            *of_thread = i;
+        else if (of[i].outer == NONE)
+            of[i].holder = *of_thread;
+        else if (of[i].outer > i)
+            of[i].holder = of[i].outer;
+    }
+    free(unnamed.records.at);
+    free_dictionary(&unnamed.keys);
+}
+
+static void measure_spans(const logbook *book, nesting *of) {
+    for (size_t i = 0; i < book->records.count; i++) {
+        of[i].span_ns = plus(of[i].span_ns, book->records.at[i].wall_ns);
+        if (of[i].holder != NONE)
+            of[of[i].holder].span_ns = plus(of[of[i].holder].span_ns, of[i].span_ns);
+    }
+}
+
 nesting *find_nesting(const logbook *book) {
     nesting *of = allocate(book->records.count, sizeof *of);
     for (size_t i = 0; i < book->records.count; i++)
@@ -63,5 +89,7 @@ nesting *find_nesting(const logbook *book) {
         link_outer_records(book, of);
     for (size_t i = 0; i < book->records.count; i++)
         measure_depth(of, i);
+    link_holders(book, of);
+    measure_spans(book, of);
     return of;
 }

@@ -11,6 +11,10 @@
 typedef struct nesting {
     size_t outer; /* the record around this one; NONE if there is none, or the log lacks it */
     size_t depth; /* 1 if `outer` is NONE */
+    /* The record whose time leaves this one's out: `outer`, or else its thread's unnamed record. It
+     * is later in the log, or NONE. */
+    size_t holder;
+    uint64_t span_ns; /* from its start to its end: its own time, and that of all that it holds */
 } nesting;
 
 /* One for each record. The caller frees them. */

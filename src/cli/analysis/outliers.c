@@ -70,6 +70,8 @@ static outlier_table add_slowest(outliers *result, const selection *input, const
         PUSH(result->rows, o);
     }
     free_sampler(&maker);
+    if (input->group_by)
+        rank_groups_by_time(input, &samples, &result->groups);
     free(curves);
     free_samples(&samples);
     return table;
@@ -80,6 +82,17 @@ static outlier_table add_slowest(outliers *result, const selection *input, const
 /* One small pass that stumbled does not make a kernel slow. */
 static bool is_slow_for_size(const outlier *o) {
     return o->score > o->ns / 10 && o->ns > o->usual_ns;
+}
+
+static void group_by_excess(outliers *result, size_t first_row) {
+    grouper g = {0};
+    for (size_t i = first_row; i < result->rows.count; i++) {
+        const outlier *o = &result->rows.at[i];
+        kernel_group *group = add_to_group(&g, o->kernel, o->ns, o->score);
+        if (group->worst == o->kernel)
+            group->pass = o->pass;
+    }
+    rank_groups(&g, &result->groups);
 }
 
 static outlier_table add_slow_for_size(outliers *result, const selection *input, const section *s) {
@@ -99,6 +112,8 @@ static outlier_table add_slow_for_size(outliers *result, const selection *input,
         }
     }
     free_sampler(&maker);
+    if (input->group_by)
+        group_by_excess(result, result->rows.count - table.found);
     for (size_t i = 0; i < study.slots; i++)
         free(curves[i].knots.at);
     free(curves);
@@ -119,7 +134,7 @@ static int highest_score_first(const void *left, const void *right) {
 
 outliers find_outliers(const selection *input) {
     outliers result = {.by_size = input->by_size};
-    for (size_t i = 0; i < input->main_sections; i++) {
+    for (size_t i = 0; i < input->sections.count; i++) {
         const section *s = &input->sections.at[i];
         outlier_table table =
             input->by_size ? add_slow_for_size(&result, input, s) : add_slowest(&result, input, s);
@@ -132,4 +147,5 @@ outliers find_outliers(const selection *input) {
 void free_outliers(outliers *result) {
     free(result->tables.at);
     free(result->rows.at);
+    free(result->groups.at);
 }

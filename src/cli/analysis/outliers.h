@@ -2,11 +2,14 @@
  *
  * If the selection names no size, all kernels rank by their time, and the largest pass is blamed.
  * If it does, each pass of a kernel is held against its usual time at that size (curve.h). What it
- * took beyond that is its excess. Kernels rank by the sum, and the largest excess is blamed. */
+ * took beyond that is its excess. Kernels rank by the sum, and the largest excess is blamed.
+ *
+ * Groups rank by the sum of their kernels. By size, only the kernels that are slow count, and the
+ * worst of them gives the pass to blame. */
 #ifndef CLI_ANALYSIS_OUTLIERS_H
 #define CLI_ANALYSIS_OUTLIERS_H
 
-#include "profile.h"
+#include "groups.h"
 #include "sizes.h"
 
 typedef struct outlier {
@@ -29,6 +32,7 @@ typedef struct outliers {
     bool by_size;
     LIST(outlier_table) tables;
     LIST(outlier) rows; /* of all tables, highest score first */
+    group_list groups;  /* likewise, under --group-by */
 } outliers;
 
 outliers find_outliers(const selection *input);

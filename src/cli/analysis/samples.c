@@ -4,6 +4,8 @@
 typedef struct timed_kernel {
     const kernel *kernel;
     uint64_t ns;
+    size_t kind;    /* the same for kernels of one lineage and size */
+    uint64_t order; /* decides its turn among those of its kind in its run */
     size_t group;
 } timed_kernel;
 
@@ -33,7 +35,7 @@ static timed_list time_named_kernels(const selection *input, const section *s) {
         const kernel *k = s->kernels.at[i];
         if (!k->name)
             continue;
-        uint64_t ns = k->wall_ns;
+        uint64_t ns = net_ns(k);
         if (input->filters_timers) {
             tally_kernel(&one, k);
             ns = chosen_ns(&one);
@@ -45,22 +47,67 @@ static timed_list time_named_kernels(const selection *input, const section *s) {
     return timed;
 }
 
-/* Kernels of one name and size are repeats only across named runs: the second `main` of one run
- * goes with the second of the next. */
+/* Where the kernels of one kind ran, in the run that was seen last. */
+typedef struct whereabouts {
+    const char *run;
+    size_t process;
+    uint64_t thread;
+    bool is_scattered; /* some run had them on several threads, so their order is chance */
+} whereabouts;
+
+static int by_kind_then_order(const void *left, const void *right) {
+    const timed_kernel *a = left, *b = right;
+    if (a->kind != b->kind)
+        return ORDER(a->kind, b->kind);
+    if (a->order != b->order)
+        return ORDER(a->order, b->order);
+    return ORDER(a->kernel->first, b->kernel->first);
+}
+
+static void put_in_turn(const selection *input, timed_list *timed) {
+    dictionary kinds = {0};
+    whereabouts *of_kind = allocate(timed->count, sizeof *of_kind);
+    for (size_t i = 0; i < timed->count; i++) {
+        const kernel *k = timed->at[i].kernel;
+        timed->at[i].kind = number_of(&kinds, KEY(k->lineage, (uint64_t)k->size));
+        whereabouts *last = &of_kind[timed->at[i].kind];
+        whereabouts now = {process_of(input, k)->run, k->process,
+                           input->book->records.at[k->first].thread, last->is_scattered};
+        if (now.run == last->run && (now.process != last->process || now.thread != last->thread))
+            now.is_scattered = true;
+        *last = now;
+    }
+    for (size_t i = 0; i < timed->count; i++)
+        if (of_kind[timed->at[i].kind].is_scattered)
+            timed->at[i].order = timed->at[i].ns;
+    SORT(*timed, by_kind_then_order);
+    free(of_kind);
+    free_dictionary(&kinds);
+}
+
+static bool has_named_runs(const logbook *book) {
+    for (size_t i = 0; i < book->processes.count; i++)
+        if (book->processes.at[i].run)
+            return true;
+    return false;
+}
+
+/* Kernels of one kind are repeats only across named runs: the second `main` of one run goes with
+ * the second of the next. Where their order is chance, the second fastest does. */
 static void group_repeats(const selection *input, timed_list *timed) {
+    if (has_named_runs(input->book))
+        put_in_turn(input, timed);
     dictionary in_runs = {0}, groups = {0};
     size_t *times_seen = allocate(timed->count, sizeof *times_seen);
     for (size_t i = 0; i < timed->count; i++) {
-        const kernel *k = timed->at[i].kernel;
-        const char *run = process_of(input, k)->run;
+        timed_kernel *t = &timed->at[i];
+        const char *run = process_of(input, t->kernel)->run;
         if (!run) {
-            timed->at[i].group = timed->count + i; /* a number that no other has */
+            t->group = timed->count + i; /* a number that no other has */
             continue;
         }
-        uint64_t size = (uint64_t)k->size;
-        size_t in_run = number_of(&in_runs, KEY(k->lineage, size, (uintptr_t)run));
-        size_t turn = times_seen[in_run]++;
-        timed->at[i].group = number_of(&groups, KEY(k->lineage, size, turn));
+        size_t turn = times_seen[number_of(&in_runs, KEY(t->kind, (uintptr_t)run))]++;
+        t->group = number_of(&groups, KEY(t->kind, turn));
     }
     free(times_seen);
     free_dictionary(&in_runs);

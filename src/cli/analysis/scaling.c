@@ -170,7 +170,7 @@ static scaling_table measure_section(const selection *input, const section *s) {
 
 scaling measure_scaling(const selection *input) {
     scaling result = {0};
-    for (size_t i = 0; i < input->main_sections; i++) {
+    for (size_t i = 0; i < input->sections.count; i++) {
         scaling_table table = measure_section(input, &input->sections.at[i]);
         PUSH(result.tables, table);
         for (size_t j = 0; j < table.rows.count; j++)

@@ -2,7 +2,6 @@
 
 #include "../../profile/labels.h"
 #include "join.h"
-#include "spawners.h"
 
 /* ---- Timers ---- */
 
@@ -48,10 +47,6 @@ static shown_timer *show_timers(const logbook *book, const filters *wanted) {
 
 /* ---- Sections ---- */
 
-bool is_apart(const selection *input, const kernel *k) {
-    return k->apart && !input->only_spawners;
-}
-
 static const char *group_of(const kernel *k, const char *group_by) {
     return strcmp(group_by, BY_NAME) ? value_of_tag(k->tags, group_by) : k->name;
 }
@@ -66,8 +61,6 @@ static int compare_groups(const char *a, const char *b) {
 
 static int by_section_then_log(const void *left, const void *right) {
     const kernel *a = *(const kernel *const *)left, *b = *(const kernel *const *)right;
-    if (a->apart != b->apart)
-        return ORDER(a->apart, b->apart);
     if (a->table != b->table)
         return strcmp(a->table, b->table);
     return ORDER(a->first, b->first);
@@ -75,7 +68,7 @@ static int by_section_then_log(const void *left, const void *right) {
 
 static int by_group_then_log(const void *left, const void *right) {
     const kernel *a = *(const kernel *const *)left, *b = *(const kernel *const *)right;
-    if (a->apart == b->apart && a->table == b->table && a->group != b->group)
+    if (a->table == b->table && a->group != b->group)
         return compare_groups(a->group, b->group);
     return by_section_then_log(left, right);
 }
@@ -83,22 +76,18 @@ static int by_group_then_log(const void *left, const void *right) {
 static bool share_a_section(const selection *input, const kernel *a, const kernel *b) {
     if (input->split_by_group && a->group != b->group)
         return false;
-    return a->table == b->table && a->apart == b->apart;
+    return a->table == b->table;
 }
 
 static void make_sections(selection *input, kernel_list picked) {
     SORT(picked, input->split_by_group ? by_group_then_log : by_section_then_log);
-    input->only_spawners = picked.count && picked.at[0]->apart;
     for (size_t i = 0; i < picked.count; i++) {
         const kernel *k = picked.at[i];
-        bool apart = is_apart(input, k);
         if (i == 0 || !share_a_section(input, k, picked.at[i - 1])) {
             const char *group = input->split_by_group ? k->group : NULL;
-            PUSH(input->sections, (section){.table = k->table, .group = group, .apart = apart});
-            input->main_sections += !apart;
+            PUSH(input->sections, (section){.table = k->table, .group = group});
         }
         PUSH(input->sections.at[input->sections.count - 1].kernels, k);
-        input->named_apart += apart && k->name;
         input->several_tables |= k->table != picked.at[0]->table;
     }
 }
@@ -112,11 +101,13 @@ selection select_from(const logbook *book, const selection_rules *rules) {
                        .rolled_up = rules->wanted.roll_up,
                        .filters_timers = rules->wanted.timers.count > 0,
                        .by_size = rules->size_name != NULL};
-    input.all = join_records(book, rules->size_name, &input.names);
+    nesting *nested = find_nesting(book);
+    input.all = join_records(book, nested, rules->size_name, &input.names);
     for (size_t i = 0; rules->group_by && i < input.all.kernels.count; i++)
         input.all.kernels.at[i].group = group_of(&input.all.kernels.at[i], rules->group_by);
-    if (!rules->with_spawners)
-        set_spawners_apart(book, &input.all);
+    input.waits = rules->with_spawners ? set_nothing_apart(book)
+                                       : set_waiting_apart(book, nested, &input.all);
+    free(nested);
     kernel_list picked = pick_kernels(&input.all, &rules->wanted);
     make_sections(&input, picked);
     free(picked.at);
@@ -138,5 +129,38 @@ void free_selection(selection *input) {
     free(input->sections.at);
     free(input->timers);
     free_kernel_set(&input->all);
+    free_waits(&input->waits);
     free_renamer(&input->names);
+}
+
+/* ---- Waiting ---- */
+
+static void add_kernels_waiting(waiting *sum, const selection *input, const kernel *k) {
+    for (size_t i = k->first; i != NONE; i = input->all.next_record[i])
+        add_waiting(sum, input->book, &input->waits, i);
+}
+
+waiting waiting_in_kernel(const selection *input, const kernel *k) {
+    waiting sum = {0};
+    add_kernels_waiting(&sum, input, k);
+    return sum;
+}
+
+static void add_sections_waiting(waiting *sum, const selection *input, const section *s) {
+    for (size_t i = 0; i < s->kernels.count; i++)
+        add_kernels_waiting(sum, input, s->kernels.at[i]);
+}
+
+waiting waiting_in_section(const selection *input, const section *s) {
+    waiting sum = {0};
+    add_sections_waiting(&sum, input, s);
+    return sum;
+}
+
+waiting waiting_in_table(const selection *input, const char *table) {
+    waiting sum = {0};
+    for (size_t i = 0; i < input->sections.count; i++)
+        if (input->sections.at[i].table == table)
+            add_sections_waiting(&sum, input, &input->sections.at[i]);
+    return sum;
 }

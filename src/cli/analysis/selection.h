@@ -2,17 +2,18 @@
  * the user asked about. It is made in four steps:
  *
  *     join.h       joins records into kernels
- *     spawners.h   sets apart those that may hold a child process's time
+ *     waiting.h    sets apart their idle time, and their waiting for child processes
  *     filters.h    picks the wanted ones, and rolls inner ones up
  *     selection.c  sorts those into sections, and decides how each timer is shown
  *
- * A section holds kernels whose times may be added up. Two tables may time the same ticks, and so
- * may a spawner and its child, so no analysis adds one section to another. */
+ * A section holds kernels whose times may be added up. Two tables may time the same ticks, so no
+ * analysis adds one section to another. */
 #ifndef CLI_ANALYSIS_SELECTION_H
 #define CLI_ANALYSIS_SELECTION_H
 
 #include "filters.h"
 #include "rename.h"
+#include "waiting.h"
 
 /* In place of a tag's name, to group kernels by their own. */
 #define BY_NAME "name"
@@ -31,7 +32,6 @@ typedef struct section {
     /* Under section_per_group, that of all its kernels. It is null for those that lack the tag or a
      * name, which come last, and whenever the sections are not split. */
     const char *group;
-    bool apart;          /* it holds the table's spawners */
     kernel_list kernels; /* in the order of the log */
 } section;
 
@@ -46,13 +46,11 @@ typedef struct selection {
     kernel_set all;         /* those that the filters left out too */
     shown_timer *timers;    /* by index in the logbook */
     LIST(section) sections; /* by table, then by group; both sides' kernels are in each */
-    size_t main_sections;   /* going away: use sections.count. So are is_apart and all `apart` */
-    size_t named_apart;     /* how many named kernels the others hold */
+    waits waits;
     renamer names;
     const char *group_by; /* as in the rules */
     bool split_by_group;  /* each section is one group of a table */
     bool several_tables;
-    bool only_spawners; /* every kernel is a spawner's, so no section is apart */
     bool rolled_up;
     bool filters_timers; /* then a kernel's time is the self time of the chosen timers */
     bool by_size;        /* the rules named the size */
@@ -64,8 +62,15 @@ void free_selection(selection *input);
 
 /* The counter that the rules named as the size. NONE if they named none, or no kernel has it. */
 size_t named_size_counter(const selection *input);
-/* Whether the kernel lies in a section that is apart. */
-bool is_apart(const selection *input, const kernel *k);
+/* How some of the selected kernels waited. */
+waiting waiting_in_table(const selection *input, const char *table);
+waiting waiting_in_section(const selection *input, const section *s);
+waiting waiting_in_kernel(const selection *input, const kernel *k);
+
+static inline bool is_apart(const selection *input, const kernel *k) {
+    (void)input, (void)k;
+    return false;
+}
 
 static inline const process *process_of(const selection *input, const kernel *k) {
     return &input->book->processes.at[k->process];

@@ -43,12 +43,12 @@ static size_coverage measure_coverage(const selection *input, const section *s,
     }
     for (size_t i = 0; i < s->kernels.count; i++) {
         const kernel *k = s->kernels.at[i];
-        c.wall_ns = plus(c.wall_ns, k->wall_ns);
+        c.wall_ns = plus(c.wall_ns, net_ns(k));
         if (has_size(k)) {
             c.counter = input->book->counters.at[k->size_counter].label;
             continue;
         }
-        c.sizeless_ns = plus(c.sizeless_ns, k->wall_ns);
+        c.sizeless_ns = plus(c.sizeless_ns, net_ns(k));
         c.sized_without_name |= k->size > 0;
         c.sized_around |= is_inside_a_size(input, k);
     }

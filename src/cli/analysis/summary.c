@@ -2,14 +2,14 @@
 
 #include "statistics.h"
 
-static void count_kernels(const selection *input, summary *s) {
-    for (size_t i = 0; i < s->of->kernels.count; i++) {
-        const kernel *k = s->of->kernels.at[i];
+static void count_kernels(const selection *input, const kernel_list *kernels, summary *s) {
+    for (size_t i = 0; i < kernels->count; i++) {
+        const kernel *k = kernels->at[i];
         if (k->name) {
             s->named++;
             s->joined += k->stretches > 1;
         } else {
-            s->unnamed_ns = plus(s->unnamed_ns, k->wall_ns);
+            s->unnamed_ns = plus(s->unnamed_ns, s->apart ? k->child_wait_ns : net_ns(k));
         }
         s->unfinished += k->unfinished;
         if (!input->rolled_up) {
@@ -19,23 +19,24 @@ static void count_kernels(const selection *input, summary *s) {
     }
 }
 
-static void count_processes(const selection *input, summary *s) {
+static void count_processes(const selection *input, const kernel_list *kernels, summary *s) {
     dictionary processes = {0}, runs = {0};
     uint64_t first_ns = UINT64_MAX, last_ns = 0;
     bool all_dated = true;
-    for (size_t i = 0; i < s->of->kernels.count; i++) {
-        const kernel *k = s->of->kernels.at[i];
+    for (size_t i = 0; i < kernels->count; i++) {
+        const kernel *k = kernels->at[i];
+        raise_to(&last_ns, plus(k->start_ns, k->elapsed_ns));
         if (number_of(&processes, KEY(k->process)) < s->processes)
             continue;
         s->processes++;
         const process *p = process_of(input, k);
         if (p->run)
             intern(&runs, p->run);
+        raise_to(&s->peak_kib, p->peak_kib);
         all_dated &= p->dated;
         if (p->first_ns < first_ns)
             first_ns = p->first_ns;
-        if (p->last_ns > last_ns)
-            last_ns = p->last_ns;
+        raise_to(&last_ns, p->last_ns);
     }
     s->runs = runs.keys.count;
     s->elapsed_ns = all_dated ? last_ns - first_ns : 0;
@@ -45,12 +46,17 @@ static void count_processes(const selection *input, summary *s) {
 
 /* ---- How a timer's time is spread over kernels ---- */
 
-/* A timer's self time in each named kernel that ran it. */
+/* A timer's self time in each of some named kernels. */
 typedef struct spread {
     series times;
     const kernel *worst;
     uint64_t worst_ns;
 } spread;
+
+/* A kernel that lies inside a timer's scope has a trace of its self time, and no call. */
+typedef struct timer_spreads {
+    spread called, ran_across;
+} timer_spreads;
 
 static void add_to_spread(spread *of_timer, const kernel *k, uint64_t self_ns) {
     PUSH(of_timer->times, (double)self_ns);
@@ -61,8 +67,8 @@ static void add_to_spread(spread *of_timer, const kernel *k, uint64_t self_ns) {
 }
 
 /* By index in the logbook. Only the chosen timers' are filled. */
-static spread *gather_spreads(const selection *input, const section *s) {
-    spread *spreads = allocate(input->book->timers.count, sizeof *spreads);
+static timer_spreads *gather_spreads(const selection *input, const section *s) {
+    timer_spreads *spreads = allocate(input->book->timers.count, sizeof *spreads);
     tally one = new_tally(input);
     for (size_t i = 0; i < s->kernels.count; i++) {
         const kernel *k = s->kernels.at[i];
@@ -71,8 +77,10 @@ static spread *gather_spreads(const selection *input, const section *s) {
         tally_kernel(&one, k);
         for (size_t j = 0; j < one.timers.present.count; j++) {
             size_t index = one.timers.present.at[j];
+            const tally_entry *entry = &one.timers.of[index];
+            spread *to = entry->calls ? &spreads[index].called : &spreads[index].ran_across;
             if (input->timers[index].chosen)
-                add_to_spread(&spreads[index], k, one.timers.of[index].self_ns);
+                add_to_spread(to, k, entry->self_ns);
         }
     }
     free_tally(&one);
@@ -85,9 +93,10 @@ static int by_self_time(const void *left, const void *right) {
 }
 
 static void summarise_timers(const selection *input, summary *s) {
-    spread *spreads = gather_spreads(input, s->of);
+    timer_spreads *spreads = gather_spreads(input, s->of);
     for (size_t i = 0; i < s->sum.timers.count; i++) {
-        const spread *of_timer = &spreads[s->sum.timers.at[i].timer];
+        const timer_spreads *both = &spreads[s->sum.timers.at[i].timer];
+        const spread *of_timer = both->called.worst ? &both->called : &both->ran_across;
         series times = of_timer->times;
         timer_summary t = {.sum = s->sum.timers.at[i],
                            .kernels = times.count,
@@ -96,7 +105,8 @@ static void summarise_timers(const selection *input, summary *s) {
         t.median_ns = rounded(median(times.at, times.count));
         t.p95_ns = rounded(percentile(times.at, times.count, 95));
         PUSH(s->timers, t);
-        free(times.at);
+        free(both->called.times.at);
+        free(both->ran_across.times.at);
     }
     free(spreads);
     SORT(s->timers, by_self_time);
@@ -104,8 +114,10 @@ static void summarise_timers(const selection *input, summary *s) {
 
 /* ---- The whole report ---- */
 
-static void list_slowest(const selection *input, summary *s, size_t count) {
+static void rank_kernels(const selection *input, summary *s, size_t count) {
     sample_set samples = take_samples(input, s->of);
+    if (input->group_by)
+        rank_groups_by_time(input, &samples, &s->groups);
     SORT(samples.fastest, slowest_first);
     for (size_t i = 0; i < at_most(samples.fastest.count, count); i++)
         PUSH(s->slowest, samples.fastest.at[i]);
@@ -113,37 +125,67 @@ static void list_slowest(const selection *input, summary *s, size_t count) {
 }
 
 static summary summarise_section(const selection *input, const section *of, size_t slowest_count) {
-    summary s = {.of = of, .sum = profile_section(input, of)};
-    count_kernels(input, &s);
-    count_processes(input, &s);
+    summary s = {
+        .of = of, .sum = profile_section(input, of), .waiting = waiting_in_section(input, of)};
+    count_kernels(input, &of->kernels, &s);
+    count_processes(input, &of->kernels, &s);
     summarise_timers(input, &s);
-    if (slowest_count)
-        list_slowest(input, &s, slowest_count);
+    if (slowest_count || input->group_by)
+        rank_kernels(input, &s, slowest_count);
     return s;
+}
+
+static summary summarise_child_waits(const selection *input, const section *of) {
+    kernel_list waited = {0};
+    for (size_t i = 0; i < of->kernels.count; i++)
+        if (of->kernels.at[i]->child_wait_ns)
+            PUSH(waited, of->kernels.at[i]);
+    summary s = {.of = of, .apart = true, .sum = profile_child_waits(input, of)};
+    count_kernels(input, &waited, &s);
+    count_processes(input, &waited, &s);
+    for (size_t i = 0; i < s.sum.timers.count; i++)
+        PUSH(s.timers, (timer_summary){.sum = s.sum.timers.at[i]});
+    SORT(s.timers, by_self_time);
+    free(waited.at);
+    return s;
+}
+
+static timer_summaries rank_all_timers(const summaries *list) {
+    timer_summaries ranking = {0};
+    for (size_t i = 0; i < list->count; i++)
+        for (size_t j = 0; j < list->at[i].timers.count; j++)
+            PUSH(ranking, list->at[i].timers.at[j]);
+    SORT(ranking, by_self_time);
+    return ranking;
 }
 
 report summarise(const selection *input, size_t slowest_count) {
     report result = {0};
     for (size_t i = 0; i < input->sections.count; i++) {
         summary s = summarise_section(input, &input->sections.at[i], slowest_count);
-        timer_summaries *ranking = s.of->apart ? &result.timers_apart : &result.timers;
-        for (size_t j = 0; j < s.timers.count; j++)
-            PUSH(*ranking, s.timers.at[j]);
         PUSH(result.sections, s);
+        if (s.waiting.child_ns)
+            PUSH(result.apart, summarise_child_waits(input, s.of));
     }
-    SORT(result.timers, by_self_time);
-    SORT(result.timers_apart, by_self_time);
+    result.timers = rank_all_timers(&result.sections);
+    result.timers_apart = rank_all_timers(&result.apart);
     return result;
 }
 
-void free_report(report *result) {
-    for (size_t i = 0; i < result->sections.count; i++) {
-        summary *s = &result->sections.at[i];
+static void free_summaries(summaries *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        summary *s = &list->at[i];
         free_profile(&s->sum);
         free(s->timers.at);
         free(s->slowest.at);
+        free(s->groups.at);
     }
-    free(result->sections.at);
+    free(list->at);
+}
+
+void free_report(report *result) {
+    free_summaries(&result->sections);
+    free_summaries(&result->apart);
     free(result->timers.at);
     free(result->timers_apart.at);
 }

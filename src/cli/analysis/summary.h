@@ -1,16 +1,16 @@
 /* Where the time goes: the result that `report` prints and the page shows.
  *
  * Each section is summed into one profile. A second pass over its kernels finds how each timer's
- * self time is spread over them. */
+ * self time is spread over them. What they spent waiting for children has a summary of its own. */
 #ifndef CLI_ANALYSIS_SUMMARY_H
 #define CLI_ANALYSIS_SUMMARY_H
 
-#include "profile.h"
-#include "samples.h"
+#include "groups.h"
 
 typedef struct timer_summary {
     timer_row sum;
-    /* Of its self time in the named kernels that ran it: */
+    /* Of its self time in the named kernels that called it. A timer that no named kernel called,
+     * but that ran across some, has those instead. */
     size_t kernels;
     uint64_t median_ns, p95_ns, worst_ns;
     const kernel *worst; /* null if there are none */
@@ -23,17 +23,24 @@ typedef struct summary {
     profile sum;
     timer_summaries timers; /* the chosen ones, largest self time first */
     LIST(sample) slowest;   /* slowest first */
+    group_list groups;      /* under --group-by, slowest first */
+    waiting waiting;
+    bool apart; /* it sums only waiting for children, and has no spreads or rankings */
     /* How many kernels have a name, were joined, were left unfinished, or lie inside another. */
     size_t named, joined, unfinished, nested;
     size_t processes, runs;
     bool holds_others; /* some kernel has inner ones that are not rolled in */
     uint64_t unnamed_ns;
+    uint64_t peak_kib;   /* of the largest process; 0 if the log does not tell */
     uint64_t elapsed_ns; /* 0 if the log does not tell */
 } summary;
 
+typedef LIST(summary) summaries;
+
 typedef struct report {
-    LIST(summary) sections; /* as in the selection */
-    /* The timers of all tables in one ranking, and those of the sections that are apart. */
+    summaries sections; /* as in the selection */
+    summaries apart;    /* for those of them that waited for children */
+    /* The timers of all tables in one ranking, and those of the summaries that are apart. */
     timer_summaries timers, timers_apart;
 } report;
 

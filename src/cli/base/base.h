@@ -63,6 +63,14 @@ static inline uint64_t plus(uint64_t a, uint64_t b) {
     return a + b < INT64_MAX ? a + b : INT64_MAX;
 }
 
+static inline uint64_t minus(uint64_t a, uint64_t b) {
+    return a > b ? a - b : 0;
+}
+
+static inline uint64_t lesser(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 static inline int64_t signed_plus(int64_t a, int64_t b) {
     int64_t sum;
     if (!__builtin_add_overflow(a, b, &sum))

@@ -34,3 +34,10 @@ phrase percent(uint64_t part, uint64_t whole) {
     tks_put_fixed(&text, whole ? rounded(1000 * fmin((double)part / (double)whole, 1)) : 0, 1);
     return phrase_from(&text);
 }
+
+phrase memory_size(uint64_t kib) {
+    tks_text text = {0};
+    tks_put_fixed(&text, rounded((double)kib * 10 / 1024), 1);
+    tks_put(&text, " MiB");
+    return phrase_from(&text);
+}

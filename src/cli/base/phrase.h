@@ -13,5 +13,6 @@ phrase duration(uint64_t ns);                       /* "1.28 ms" */
 phrase grouped(uint64_t number);                    /* "1,200" */
 phrase counted(uint64_t number, const char *thing); /* "1 kernel", "1,200 processes" */
 phrase percent(uint64_t part, uint64_t whole);      /* "12.5", without the sign */
+phrase memory_size(uint64_t kib);                   /* "10.0 MiB" */
 
 #endif

@@ -45,7 +45,39 @@ static void check_timers(const selection *input, const filters *wanted) {
     die_offering("timer", wanted->timers.at[0], &names);
 }
 
+/* Offers the tags that there are. */
+static void check_tag(const selection *input, const char *tag_name) {
+    const kernel_set *all = &input->all;
+    for (size_t i = 0; i < all->kernels.count; i++)
+        if (value_of_tag(all->kernels.at[i].tags, tag_name))
+            return;
+    dictionary names = {0};
+    for (size_t i = 0; i < all->kernels.count; i++)
+        for (const tag *each = all->kernels.at[i].tags; each && each->name; each++)
+            intern(&names, each->name);
+    die_offering("tag", tag_name, &names);
+}
+
+/* For when no kernel is left. Offers the values that the tag has. */
+static void check_tag_value(const selection *input, const tag_pattern *wanted) {
+    const char *pattern = wanted->value;
+    dictionary values = {0};
+    bool any_matches = false;
+    for (size_t i = 0; i < input->all.kernels.count; i++) {
+        const char *value = value_of_tag(input->all.kernels.at[i].tags, wanted->name);
+        if (!value)
+            continue;
+        any_matches |= matches(&(pattern_list){.at = &pattern, .count = 1}, value);
+        intern(&values, value);
+    }
+    if (!any_matches)
+        die_offering(wanted->name, pattern, &values);
+    free_dictionary(&values);
+}
+
 static _Noreturn void explain_no_kernels(const selection *input, const filters *wanted) {
+    for (size_t i = 0; i < wanted->tags.count; i++)
+        check_tag_value(input, &wanted->tags.at[i]);
     dictionary tables = {0}, kernels = {0};
     bool any_table = false;
     for (size_t i = 0; i < input->all.kernels.count; i++) {
@@ -57,7 +89,7 @@ static _Noreturn void explain_no_kernels(const selection *input, const filters *
     }
     if (wanted->tables.count && !any_table)
         die_offering("table", wanted->tables.at[0], &tables);
-    if (wanted->kernels.count && !wanted->skipped_kernels.count)
+    if (wanted->kernels.count && !wanted->skipped_kernels.count && !wanted->tags.count)
         die_offering("kernel", wanted->kernels.at[0], &kernels);
     die("the filters leave no kernel");
 }
@@ -67,6 +99,10 @@ static void check_selection(const selection *input, const selection_rules *rules
         check_size(input, rules->size_name);
     if (rules->wanted.timers.count)
         check_timers(input, &rules->wanted);
+    for (size_t i = 0; i < rules->wanted.tags.count; i++)
+        check_tag(input, rules->wanted.tags.at[i].name);
+    if (rules->group_by && strcmp(rules->group_by, BY_NAME) != 0)
+        check_tag(input, rules->group_by);
     if (!input->sections.count)
         explain_no_kernels(input, &rules->wanted);
 }

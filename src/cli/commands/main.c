@@ -67,11 +67,13 @@ static int run_both_and_diff(options *given) {
 static int run_html(options *given) {
     if (!given->output && isatty(STDOUT_FILENO))
         die("html needs -o FILE, as in: tickslot html -o report.html build.log");
+    given->selection.section_per_group = true;
     return load_and_answer(given, logs_from(given, 0), answer_html);
 }
 
 static int run_export(options *given) {
     const char *format = given->operands[0];
+    given->selection.section_per_group = true;
     if (!strcmp(format, "csv"))
         return load_and_answer(given, logs_from(given, 1), answer_csv);
     if (!strcmp(format, "folded"))

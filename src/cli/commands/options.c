@@ -123,7 +123,7 @@ static const known_option known[] = {
     {"roll-up", 'r', NULL, NULL, FIELD(selection.wanted.roll_up),
      "count inner kernels as part of the kernel around them"},
     {"with-spawners", 0, NULL, NULL, FIELD(selection.with_spawners),
-     "count processes that spawned others with the rest"},
+     "set no waiting apart: count all time as logged"},
     {"json", 0, NULL, NULL, FIELD(json), "print JSON"},
     {"help", 'h', NULL, NULL, 0, "print this"},
 };

@@ -293,6 +293,7 @@ static void add_to_process(process *p, const record *r) {
     /* A scope_ps of 0 shows a clock of the user's, which need not tell the time of day. */
     if (!r->start_ns || !r->scope_ps)
         p->dated = false;
+    p->has_cpu |= r->has_cpu;
     if (r->name)
         p->named_records++;
 }

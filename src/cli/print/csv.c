@@ -29,6 +29,45 @@ static void put_text_and_comma(tks_text *line, const char *name) {
     tks_put(line, ",");
 }
 
+/* The columns that only some logs have. They follow the counters. */
+typedef struct extra_columns {
+    dictionary tags; /* their names */
+    bool has_keys;
+} extra_columns;
+
+static extra_columns find_extra_columns(const selection *input) {
+    extra_columns extras = {0};
+    for (size_t i = 0; i < input->all.kernels.count; i++) {
+        const kernel *k = &input->all.kernels.at[i];
+        extras.has_keys |= k->has_key;
+        for (const tag *each = k->tags; each && each->name; each++)
+            intern(&extras.tags, each->name);
+    }
+    return extras;
+}
+
+static void put_extra_headings(tks_text *line, const extra_columns *extras) {
+    for (size_t i = 0; i < extras->tags.keys.count; i++) {
+        char *heading = formatted("tag:%s", extras->tags.keys.at[i].bytes);
+        tks_put(line, ",");
+        put_text(line, heading);
+        free(heading);
+    }
+    if (extras->has_keys)
+        tks_put(line, ",key");
+}
+
+static void put_extras(tks_text *line, const extra_columns *extras, const kernel *k) {
+    for (size_t i = 0; i < extras->tags.keys.count; i++) {
+        tks_put(line, ",");
+        put_text(line, value_of_tag(k->tags, extras->tags.keys.at[i].bytes));
+    }
+    if (extras->has_keys)
+        tks_put(line, ",");
+    if (k->has_key)
+        tks_put_uint(line, k->key);
+}
+
 /* The caller frees it. */
 static char *heading_of(const selection *input, const counter *c) {
     const char *kind = c->is_fault ? "fault" : "counter";
@@ -37,7 +76,7 @@ static char *heading_of(const selection *input, const counter *c) {
     return formatted("%s:%s", kind, c->id);
 }
 
-static void print_headings(const selection *input) {
+static void print_headings(const selection *input, const extra_columns *extras) {
     tks_text line = {0};
     tks_put(&line, "kernel,timer,label,calls,total_ns,self_ns,"
                    "table,outer,program,run,pid,place,unfinished,spawner");
@@ -47,6 +86,7 @@ static void print_headings(const selection *input) {
         put_text(&line, heading);
         free(heading);
     }
+    put_extra_headings(&line, extras);
     tks_put(&line, "\n");
     print_text(&line);
 }
@@ -77,7 +117,6 @@ static void put_kernel_columns(tks_text *line, const selection *input, const ker
     if (k->name)
         tks_put_uint(line, k->place);
     tks_put(line, k->unfinished ? ",1" : ",0");
-    tks_put(line, k->apart ? ",1" : ",0");
 }
 
 static void print_row(const selection *input, const kernel *k, timer_row row,
@@ -91,10 +130,15 @@ static void print_row(const selection *input, const kernel *k, timer_row row,
     tks_text_free(&names);
 }
 
-static void print_rows(const selection *input, const kernel *k, const profile *p) {
+/* `spawner` is the text of that column. */
+static void print_rows(const selection *input, const extra_columns *extras, const kernel *k,
+                       const profile *p, const char *spawner) {
     tks_text columns = {0};
     put_kernel_columns(&columns, input, k);
+    tks_put(&columns, ",");
+    tks_put(&columns, spawner);
     put_counts(&columns, input, p);
+    put_extras(&columns, extras, k);
     for (size_t i = 0; i < p->timers.count; i++)
         print_row(input, k, p->timers.at[i], string_of(&columns));
     /* A kernel with no timers still gets a row. */
@@ -103,13 +147,25 @@ static void print_rows(const selection *input, const kernel *k, const profile *p
     tks_text_free(&columns);
 }
 
+static void print_kernel(profiler *maker, const extra_columns *extras, const kernel *k) {
+    const selection *input = maker->sum.input;
+    const profile *own = profile_kernel(maker, k);
+    if (own->records)
+        print_rows(input, extras, k, own, "0");
+    if (k->child_wait_ns)
+        print_rows(input, extras, k, profile_kernels_child_waits(maker, k), "1");
+}
+
 void print_csv(const selection *input) {
-    print_headings(input);
+    warn_of_waiting(input);
+    extra_columns extras = find_extra_columns(input);
+    print_headings(input, &extras);
     profiler maker = new_profiler(input);
     for (size_t i = 0; i < input->sections.count; i++) {
         const kernel_list *kernels = &input->sections.at[i].kernels;
         for (size_t j = 0; j < kernels->count; j++)
-            print_rows(input, kernels->at[j], profile_kernel(&maker, kernels->at[j]));
+            print_kernel(&maker, &extras, kernels->at[j]);
     }
     free_profiler(&maker);
+    free_dictionary(&extras.tags);
 }

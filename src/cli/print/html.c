@@ -1,11 +1,25 @@
 #include "html.h"
 
 #include "json_parts.h"
+#include "wording.h"
 
 extern const unsigned char page_before_data[], page_after_data[];
 
 static void write_index(json_writer *out, const char *key, size_t index) {
     write_int(out, key, index == NONE ? -1 : (int64_t)index);
+}
+
+/* Frees the text. */
+static void write_text(json_writer *out, const char *key, tks_text *text) {
+    write_string(out, key, string_of(text));
+    tks_text_free(text);
+}
+
+/* A key has more digits than JavaScript's numbers, so the page is given the title ready made. */
+static void write_title(json_writer *out, const char *key, const kernel *k) {
+    tks_text title = {0};
+    put_kernel_title(&title, k);
+    write_text(out, key, &title);
 }
 
 /* ---- What the figures refer to by index ---- */
@@ -81,6 +95,14 @@ static void write_kernel(json_writer *out, const selection *input, const summary
                          const kernel *k, const profile *p) {
     begin_object(out, NULL);
     write_string(out, "name", k->name);
+    if (k->tags || k->has_key) {
+        write_tags_and_key(out, k);
+        write_title(out, "title", k);
+    }
+    if (k->threads > 1 && k->elapsed_ns) {
+        write_uint(out, "threads", k->threads);
+        write_uint(out, "elapsed", k->elapsed_ns);
+    }
     if (k->outer)
         write_string(out, "outer", k->outer);
     if (k->unfinished)
@@ -98,7 +120,7 @@ static void write_kernel(json_writer *out, const selection *input, const summary
 static void write_named_kernels(json_writer *out, const selection *input, const summary *s) {
     profiler maker = new_profiler(input);
     begin_array(out, "named");
-    for (size_t i = 0; i < s->of->kernels.count; i++) {
+    for (size_t i = 0; !s->apart && i < s->of->kernels.count; i++) {
         const kernel *k = s->of->kernels.at[i];
         if (k->name)
             write_kernel(out, input, s, k, profile_kernel(&maker, k));
@@ -107,10 +129,30 @@ static void write_named_kernels(json_writer *out, const selection *input, const 
     free_profiler(&maker);
 }
 
+static void write_words(json_writer *out, const selection *input, const summary *s) {
+    tks_text words = {0};
+    put_waiting_notes(&words, s->waiting);
+    write_text(out, "notes", &words);
+    if (input->split_by_group) {
+        tks_text title = {0};
+        put_group_title(&title, input, s->of->group);
+        write_text(out, "group", &title);
+    }
+    begin_array(out, "worst_titles");
+    for (size_t i = 0; i < s->timers.count; i++) {
+        if (s->timers.at[i].worst)
+            write_title(out, NULL, s->timers.at[i].worst);
+        else
+            write_string(out, NULL, "");
+    }
+    end_array(out);
+}
+
 static void write_section(json_writer *out, const selection *input, const summary *s) {
     begin_object(out, NULL);
     write_summary(out, input, s);
-    write_bool(out, "apart", s->of->apart);
+    write_bool(out, "apart", s->apart);
+    write_words(out, input, s);
     write_counts_and_nodes(out, &s->sum);
     write_timer_summaries(out, "timers", input, &s->timers);
     begin_array(out, "timer_indexes");
@@ -132,6 +174,8 @@ void print_page(const selection *input, const report *result) {
     begin_array(&out, "sections");
     for (size_t i = 0; i < result->sections.count; i++)
         write_section(&out, input, &result->sections.at[i]);
+    for (size_t i = 0; i < result->apart.count; i++)
+        write_section(&out, input, &result->apart.at[i]);
     end_array(&out);
     end_object(&out);
     fputs((const char *)page_after_data, stdout);

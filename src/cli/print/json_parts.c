@@ -28,6 +28,30 @@ void write_kernel_name(json_writer *out, const selection *input, const kernel *k
     write_uint(out, "pid", process_of(input, k)->pid);
     write_uint(out, "place", k->place);
     write_bool(out, "unfinished", k->unfinished);
+    if (input->group_by)
+        write_string(out, "group", k->group);
+    if (k->threads > 1 && k->elapsed_ns) {
+        write_uint(out, "threads", k->threads);
+        write_uint(out, "elapsed_ns", k->elapsed_ns);
+    }
+}
+
+void write_group_sums(json_writer *out, const selection *input, const kernel_group *group) {
+    write_string(out, "group", group->name);
+    write_table_name(out, group->table);
+    write_uint(out, "kernels", group->kernels);
+    write_uint(out, "total_ns", group->ns);
+    write_string(out, "kernel", group->worst->name);
+    write_timer_name(out, input, group->pass.timer);
+    write_uint(out, "calls", group->pass.calls);
+    write_uint(out, "self_ns", group->pass.self_ns);
+}
+
+void write_waiting(json_writer *out, waiting w) {
+    write_uint(out, "child_wait_ns", w.child_ns);
+    write_uint(out, "idle_ns", w.idle_ns);
+    write_uint(out, "other_wait_ns", w.other_ns);
+    write_bool(out, "may_count_twice", w.is_unmeasured);
 }
 
 void write_timer_figures(json_writer *out, const timer_row *row) {
@@ -65,6 +89,9 @@ void write_summary(json_writer *out, const selection *input, const summary *s) {
     write_uint(out, "wall_ns", s->sum.wall_ns);
     write_uint(out, "unaccounted_ns", s->sum.unaccounted_ns);
     write_uint(out, "unnamed_ns", s->unnamed_ns);
+    write_uint(out, "peak_kib", s->peak_kib);
+    if (!s->apart)
+        write_waiting(out, s->waiting);
     write_counts(out, input, &s->sum);
 }
 
@@ -80,6 +107,7 @@ static void write_timer_summary(json_writer *out, const selection *input, const 
         write_uint(out, "p95_ns", t->p95_ns);
         write_uint(out, "worst_ns", t->worst_ns);
         write_string(out, "kernel", t->worst->name);
+        write_tags_and_key(out, t->worst);
     }
     end_object(out);
 }

@@ -12,6 +12,9 @@ void write_timer_name(json_writer *out, const selection *input, size_t timer_ind
 void write_tags_and_key(json_writer *out, const kernel *k);
 /* Its name, and all else that tells it from the others. */
 void write_kernel_name(json_writer *out, const selection *input, const kernel *k);
+/* Its name, its sums and its largest pass. */
+void write_group_sums(json_writer *out, const selection *input, const kernel_group *group);
+void write_waiting(json_writer *out, waiting w);
 /* Its calls, total and self time. */
 void write_timer_figures(json_writer *out, const timer_row *row);
 /* Its counters and faults. */

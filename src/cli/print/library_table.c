@@ -61,7 +61,16 @@ static tks_full_profile copy_profile(const selection *input, const profile *p) {
     return (tks_full_profile){.profile = copy, .scope_ps = p->scope_ps};
 }
 
+static void copy_tags(tks_full_profile *copy, const kernel *k) {
+    LIST(tks_tag) tags = {0};
+    for (const tag *each = k->tags; each && each->name; each++)
+        PUSH(tags, (tks_tag){each->name, each->value});
+    copy->tags = tags.at;
+    copy->tag_count = tags.count;
+}
+
 static void free_copy(tks_full_profile *copy) {
+    free((void *)copy->tags);
     free((void *)copy->profile.entries);
     free((void *)copy->profile.paths);
     free((void *)copy->profile.counters);
@@ -88,6 +97,9 @@ void print_kernel_table(const selection *input, const kernel *k, const profile *
     copy.profile.table = k->table;
     copy.profile.kernel = k->name;
     copy.profile.unfinished = k->unfinished;
+    copy_tags(&copy, k);
+    copy.key = k->key;
+    copy.has_key = k->has_key;
     copy.one_of_several = input->several_tables;
     tks_text text = {0};
     tks_write_table(&text, &copy, shows_as_tree(input, p, how) ? TKS_AS_TREE : TKS_AS_FLAT_LIST);
@@ -101,11 +113,15 @@ static void say_counts(style how, const tks_profile *counts) {
     say_lines(how, &lines);
 }
 
-void print_counts(const selection *input, const profile *p) {
-    tks_count *counters = copy_counts(input, &p->counters);
-    tks_count *faults = copy_counts(input, &p->faults);
-    say_counts(PLAIN, &(tks_profile){.counters = counters, .counter_count = p->counters.count});
-    say_counts(BAD, &(tks_profile){.faults = faults, .fault_count = p->faults.count});
-    free(counters);
-    free(faults);
+void print_footer(const selection *input, const profile *p) {
+    tks_full_profile copy = copy_profile(input, p);
+    tks_profile counters = copy.profile, faults = copy.profile;
+    counters.fault_count = 0;
+    faults.counter_count = 0;
+    say_counts(PLAIN, &counters);
+    say_counts(BAD, &faults);
+    tks_text overhead = {0};
+    tks_write_overhead(&overhead, &copy);
+    print_text(&overhead);
+    free_copy(&copy);
 }

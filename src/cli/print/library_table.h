@@ -14,7 +14,7 @@ void print_tree(const selection *input, const profile *p);
 /* A title, the call tree or the flat list, and the footer. */
 void print_kernel_table(const selection *input, const kernel *k, const profile *p,
                         const layout *how);
-/* Only the footer's counters and faults. */
-void print_counts(const selection *input, const profile *p);
+/* Only the footer's counters, faults and overhead. */
+void print_footer(const selection *input, const profile *p);
 
 #endif

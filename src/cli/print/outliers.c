@@ -75,8 +75,45 @@ static void print_rows(const selection *input, const outliers *result, const out
         say(FAINT, "The first kernel of a process may pay for one-off set-up: try another order.");
 }
 
-static void print_time_heading(const outlier_table *table) {
-    if (table->found)
+static void add_group_row(grid *g, const selection *input, const kernel_group *group) {
+    if (input->by_size)
+        add_cell(g, BOLD, "%s", duration(group->score).text);
+    add_cell(g, input->by_size ? PLAIN : BOLD, "%s", duration(group->ns).text);
+    add_phrase(g, grouped(group->kernels));
+    if (!input->by_size) {
+        add_phrase(g, duration(group->pass.self_ns));
+        add_phrase(g, percent(group->pass.self_ns, group->ns));
+    }
+    add_timer_cell(g, input, &group->pass);
+    add_group_cell(g, input, group->name);
+    add_kernel_cell(g, group->worst);
+}
+
+static void print_groups(const selection *input, const outliers *result, const char *table,
+                         const layout *how) {
+    size_t limit = row_limit(how, USUAL_ROWS), found = 0;
+    bool any_too_short = false;
+    grid g = new_grid(result->by_size ? "Excess|Time|Kernels|<Pass|<Group|<Worst kernel"
+                                      : "Time|Kernels|Pass time|Pass %|<Pass|<Group|<Worst kernel");
+    for (size_t i = 0; i < result->groups.count; i++) {
+        const kernel_group *group = &result->groups.at[i];
+        if (group->table != table || ++found > limit)
+            continue;
+        add_group_row(&g, input, group);
+        any_too_short |= group->pass.too_short;
+    }
+    print_grid(&g);
+    if (limit < found)
+        say(FAINT, "And %s more; see --top.", grouped(found - limit).text);
+    if (any_too_short)
+        explain_too_short();
+}
+
+static void print_time_heading(const selection *input, const outlier_table *table) {
+    if (table->found && input->group_by)
+        say(BOLD, "The slowest groups of %s, by %s", counted(table->found, "kernel").text,
+            input->group_by);
+    else if (table->found)
         say(BOLD, "The slowest of %s; the median took %s", counted(table->found, "kernel").text,
             duration(table->median_ns).text);
     else
@@ -104,13 +141,15 @@ void print_outliers(const selection *input, const outliers *result, const layout
         if (result->by_size)
             print_size_heading(table);
         else
-            print_time_heading(table);
-        if (table->found)
+            print_time_heading(input, table);
+        if (table->found && input->group_by)
+            print_groups(input, result, table->of->table, how);
+        else if (table->found)
             print_rows(input, result, table, how);
         if (result->by_size)
             print_size_notes(&table->coverage);
     }
-    mention_spawners(input);
+    mention_waiting(input);
 }
 
 /* ---- JSON ---- */
@@ -133,6 +172,23 @@ static void write_row(json_writer *out, const selection *input, const outliers *
     end_object(out);
 }
 
+static void write_kernel_rows(json_writer *out, const selection *input, const outliers *result,
+                              size_t limit) {
+    for (size_t i = 0; i < at_most(result->rows.count, limit); i++)
+        write_row(out, input, result, &result->rows.at[i]);
+}
+
+static void write_group_rows(json_writer *out, const selection *input, const outliers *result,
+                             size_t limit) {
+    for (size_t i = 0; i < at_most(result->groups.count, limit); i++) {
+        begin_object(out, NULL);
+        write_group_sums(out, input, &result->groups.at[i]);
+        if (result->by_size)
+            write_uint(out, "excess_ns", result->groups.at[i].score);
+        end_object(out);
+    }
+}
+
 void write_outliers(const selection *input, const outliers *result, const layout *how) {
     json_writer out = {.to = stdout};
     begin_object(&out, NULL);
@@ -142,13 +198,15 @@ void write_outliers(const selection *input, const outliers *result, const layout
         write_table_name(&out, result->tables.at[i].of->table);
         if (result->by_size)
             write_coverage(&out, &result->tables.at[i].coverage);
+        write_waiting(&out, waiting_in_section(input, result->tables.at[i].of));
         end_object(&out);
     }
     end_array(&out);
     begin_array(&out, "rows");
-    size_t count = at_most(result->rows.count, row_limit(how, ALL_ROWS));
-    for (size_t i = 0; i < count; i++)
-        write_row(&out, input, result, &result->rows.at[i]);
+    if (input->group_by)
+        write_group_rows(&out, input, result, row_limit(how, ALL_ROWS));
+    else
+        write_kernel_rows(&out, input, result, row_limit(how, ALL_ROWS));
     end_array(&out);
     end_object(&out);
 }

@@ -4,6 +4,8 @@
 #include "library_table.h"
 #include "wording.h"
 
+enum { USUAL_GROUPS = 10 };
+
 /* ---- Text ---- */
 
 static void print_heading(const summary *s) {
@@ -54,14 +56,15 @@ static void print_flat(const selection *input, const summary *s) {
     if (!input->filters_timers)
         add_unaccounted_row(&g, &s->sum);
     print_grid(&g);
-    print_counts(input, &s->sum);
+    print_footer(input, &s->sum);
     if (any_too_short)
         explain_too_short();
     if (s->named && s->timers.count)
-        say(FAINT, "Median, 95th and Worst are of self time, in the kernels that ran the timer.");
+        say(FAINT,
+            "Median, 95th and Worst are of self time, in the kernels that called the timer.");
 }
 
-static void print_notes(const selection *input, const summary *s) {
+static void print_notes(const summary *s) {
     if (s->unnamed_ns && s->named)
         say(FAINT, "Outside named kernels: %s (%s%%), included above.",
             duration(s->unnamed_ns).text, percent(s->unnamed_ns, s->sum.wall_ns).text);
@@ -75,8 +78,11 @@ static void print_notes(const selection *input, const summary *s) {
             counted(s->nested, "kernel").text);
     else if (s->holds_others)
         say(FAINT, "Without the kernels inside these; --roll-up counts them in.");
-    if (input->only_spawners)
-        say(FAINT, "Every process here spawned others, so its time may hold its children's.");
+    if (s->peak_kib && s->processes > 1)
+        say(FAINT, "Peak memory: %s, in the largest process.", memory_size(s->peak_kib).text);
+    else if (s->peak_kib)
+        say(FAINT, "Peak memory: %s.", memory_size(s->peak_kib).text);
+    explain_waiting(s->waiting);
 }
 
 static void print_slowest(const summary *s) {
@@ -89,30 +95,89 @@ static void print_slowest(const summary *s) {
     print_grid(&g);
 }
 
+static void print_groups(const selection *input, const summary *s, size_t limit) {
+    uint64_t all_ns = 0;
+    for (size_t i = 0; i < s->groups.count; i++)
+        all_ns = plus(all_ns, s->groups.at[i].ns);
+    grid g = new_grid("Time|Time %|Kernels|<Slowest groups");
+    for (size_t i = 0; i < at_most(s->groups.count, limit); i++) {
+        const kernel_group *group = &s->groups.at[i];
+        add_phrase(&g, duration(group->ns));
+        add_phrase(&g, percent(group->ns, all_ns));
+        add_phrase(&g, grouped(group->kernels));
+        add_group_cell(&g, input, group->name);
+    }
+    putchar('\n');
+    print_grid(&g);
+    if (limit < s->groups.count)
+        say(FAINT, "And %s more; see --top.", grouped(s->groups.count - limit).text);
+}
+
+static void print_timers(const selection *input, const summary *s, const layout *how) {
+    if (shows_as_tree(input, &s->sum, how))
+        print_tree(input, &s->sum);
+    else
+        print_flat(input, s);
+}
+
+static void print_apart(const selection *input, const summary *s) {
+    if (!s->sum.chosen_ns)
+        return;
+    putchar('\n');
+    say(BOLD, "Apart: processes that spawned others waited %s for them",
+        duration(s->sum.chosen_ns).text);
+    grid g = new_grid("Waiting|<Taken from");
+    for (size_t i = 0; i < s->timers.count; i++) {
+        if (!s->timers.at[i].sum.self_ns)
+            continue;
+        add_phrase(&g, duration(s->timers.at[i].sum.self_ns));
+        add_cell(&g, PLAIN, "%s", timer_label(input, s->timers.at[i].sum.timer));
+    }
+    if (s->sum.unaccounted_ns && !input->filters_timers) {
+        add_phrase(&g, duration(s->sum.unaccounted_ns));
+        add_cell(&g, PLAIN, UNACCOUNTED);
+    }
+    print_grid(&g);
+    say(FAINT, "The log does not say which timer waited; these are the likeliest by their length.");
+}
+
 void print_report(const selection *input, const report *result, const layout *how) {
+    size_t next_apart = 0;
     for (size_t i = 0; i < result->sections.count; i++) {
         const summary *s = &result->sections.at[i];
         introduce_section(input, s->of);
         print_heading(s);
-        if (shows_as_tree(input, &s->sum, how))
-            print_tree(input, &s->sum);
-        else
-            print_flat(input, s);
-        print_notes(input, s);
-        if (s->slowest.count)
+        print_timers(input, s, how);
+        print_notes(s);
+        if (s->groups.count)
+            print_groups(input, s, row_limit(how, USUAL_GROUPS));
+        else if (s->slowest.count)
             print_slowest(s);
+        if (s->waiting.child_ns)
+            print_apart(input, &result->apart.at[next_apart++]);
     }
 }
 
 /* ---- JSON ---- */
 
-static void write_tables(json_writer *out, const selection *input, const report *result,
-                         size_t first, size_t end) {
+static void write_tables(json_writer *out, const selection *input, const summaries *list) {
     begin_array(out, "tables");
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = 0; i < list->count; i++) {
         begin_object(out, NULL);
-        write_summary(out, input, &result->sections.at[i]);
+        write_summary(out, input, &list->at[i]);
         end_object(out);
+    }
+    end_array(out);
+}
+
+static void write_groups(json_writer *out, const selection *input, const summaries *list) {
+    begin_array(out, "groups");
+    for (size_t i = 0; i < list->count; i++) {
+        for (size_t j = 0; j < list->at[i].groups.count; j++) {
+            begin_object(out, NULL);
+            write_group_sums(out, input, &list->at[i].groups.at[j]);
+            end_object(out);
+        }
     }
     end_array(out);
 }
@@ -120,10 +185,12 @@ static void write_tables(json_writer *out, const selection *input, const report 
 void write_report(const selection *input, const report *result) {
     json_writer out = {.to = stdout};
     begin_object(&out, NULL);
-    write_tables(&out, input, result, 0, input->main_sections);
+    write_tables(&out, input, &result->sections);
     write_timer_summaries(&out, "rows", input, &result->timers);
+    if (input->group_by)
+        write_groups(&out, input, &result->sections);
     begin_object(&out, "spawners");
-    write_tables(&out, input, result, input->main_sections, result->sections.count);
+    write_tables(&out, input, &result->apart);
     write_timer_summaries(&out, "rows", input, &result->timers_apart);
     end_object(&out);
     end_object(&out);

@@ -160,7 +160,7 @@ void print_scaling(const selection *input, const scaling *result) {
     }
     if (any_rows)
         explain_columns();
-    mention_spawners(input);
+    mention_waiting(input);
 }
 
 /* ---- JSON ---- */

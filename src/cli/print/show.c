@@ -22,21 +22,25 @@ static void print_origin(const selection *input, const kernel *k) {
         put_part(&line, ", run %s", p->run);
     if (k->outer)
         put_part(&line, ", inside %s", k->outer);
+    if (k->group)
+        put_part(&line, ", group %s", k->group);
     say_lines(FAINT, &line);
 }
 
 static void print_notes(const selection *input, const kernel *k) {
     if (input->filters_timers)
-        say(FAINT, "Only the chosen timers; the whole kernel took %s.", duration(k->wall_ns).text);
+        say(FAINT, "Only the chosen timers; the whole kernel took %s.", duration(net_ns(k)).text);
     print_origin(input, k);
-    if (k->stretches > 1)
+    if (k->threads > 1 && k->elapsed_ns)
+        say(PLAIN, "Summed over %s on %s; %s elapsed.", counted(k->stretches, "record").text,
+            counted(k->threads, "thread").text, duration(k->elapsed_ns).text);
+    else if (k->stretches > 1)
         say(FAINT, "Joined from %s.", counted(k->stretches, "record").text);
     if (k->inner && input->rolled_up)
         say(FAINT, "With the %s inside it.", counted(k->inner, "kernel").text);
     else if (k->inner)
         say(FAINT, "Without the %s inside it; see --roll-up.", counted(k->inner, "kernel").text);
-    if (k->apart)
-        say(FAINT, "Its process spawned others, so it may hold a child's time.");
+    explain_waiting(waiting_in_kernel(input, k));
 }
 
 void print_kernels(const selection *input, const kernel_list *found, const layout *how) {
@@ -66,6 +70,7 @@ static void write_kernel(json_writer *out, const selection *input, const kernel 
     write_uint(out, "records", p->records);
     write_uint(out, "wall_ns", p->wall_ns);
     write_uint(out, "unaccounted_ns", p->unaccounted_ns);
+    write_waiting(out, waiting_in_kernel(input, k));
     write_counts(out, input, p);
     end_object(out);
 }

@@ -1,5 +1,6 @@
 #include "wording.h"
 
+#include "../../output/table.h"
 #include "../../profile/marks.h"
 
 const char *timer_label(const selection *input, size_t timer_index) {
@@ -7,8 +8,12 @@ const char *timer_label(const selection *input, size_t timer_index) {
 }
 
 void add_timer_cell(grid *g, const selection *input, const timer_row *row) {
-    const char *mark = row->too_short ? TOO_SHORT_MARK : "";
-    add_cell(g, PLAIN, "%s%s", timer_label(input, row->timer), mark);
+    tks_text marks = {0};
+    tks_write_marks(&marks, row->marks);
+    if (row->too_short)
+        tks_put(&marks, TOO_SHORT_MARK);
+    add_cell(g, PLAIN, "%s%s", timer_label(input, row->timer), string_of(&marks));
+    tks_text_free(&marks);
 }
 
 static const char *shown_name(const kernel *k) {
@@ -53,6 +58,16 @@ void add_kernel_cell(grid *g, const kernel *k) {
     }
     if (k->unfinished)
         tks_put(&title, " (unfinished)");
+    if (k->name && k->threads > 1 && k->elapsed_ns)
+        put_part(&title, " (%s, %s elapsed)", counted(k->threads, "thread").text,
+                 duration(k->elapsed_ns).text);
+    add_cell(g, PLAIN, "%s", string_of(&title));
+    tks_text_free(&title);
+}
+
+void add_group_cell(grid *g, const selection *input, const char *group) {
+    tks_text title = {0};
+    put_group_title(&title, input, group);
     add_cell(g, PLAIN, "%s", string_of(&title));
     tks_text_free(&title);
 }
@@ -61,8 +76,6 @@ void introduce_section(const selection *input, const section *s) {
     bool is_first = s == input->sections.at;
     if (!is_first)
         putchar('\n');
-    if (s->apart)
-        say(BOLD, "Apart: processes that spawned others, whose time may hold their children's");
     if (input->several_tables)
         say(BOLD, "Table %s", *s->table ? s->table : UNNAMED);
     if (input->split_by_group) {
@@ -71,12 +84,6 @@ void introduce_section(const selection *input, const section *s) {
         say(BOLD, "Group %s", string_of(&title));
         tks_text_free(&title);
     }
-}
-
-void mention_spawners(const selection *input) {
-    if (input->named_apart)
-        say(FAINT, "Left out: %s that may have waited for a child process; see --with-spawners.",
-            counted(input->named_apart, "kernel").text);
 }
 
 void explain_coverage(const size_coverage *c) {

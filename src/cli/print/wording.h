@@ -6,6 +6,7 @@
 #include "../analysis/profile.h"
 #include "../analysis/sizes.h"
 #include "terminal.h"
+#include "waiting_notes.h"
 
 #define UNACCOUNTED "(unaccounted)"
 #define UNNAMED "(unnamed)"
@@ -13,19 +14,19 @@
 
 /* Timer NONE is UNACCOUNTED. */
 const char *timer_label(const selection *input, size_t timer_index);
-/* "Parse ~" */
+/* "Parse (recursive) ~" */
 void add_timer_cell(grid *g, const selection *input, const timer_row *row);
 /* "main [simd=16, stage=frag] #7", for a kernel with a name. */
 void put_kernel_title(tks_text *text, const kernel *k);
 /* "stage=frag", "(no stage)" or, by name, "main". The group may be null. */
 void put_group_title(tks_text *text, const selection *input, const char *group);
-/* "main [simd=16] in a.c (unfinished)" */
+/* "main [simd=16] #7 in a.c (unfinished) (4 threads, 1.2 ms elapsed)" */
 void add_kernel_cell(grid *g, const kernel *k);
+void add_group_cell(grid *g, const selection *input, const char *group);
 
 /* Prints what tells the section from the others, if anything does. */
 void introduce_section(const selection *input, const section *s);
-/* For commands that rank kernels: says how much waiting was set apart. */
-void mention_spawners(const selection *input);
+#define mention_spawners mention_waiting
 /* Says how much time had no size, and what was made of repeats. */
 void explain_coverage(const size_coverage *c);
 void explain_too_short(void);

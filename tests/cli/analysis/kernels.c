@@ -1,23 +1,14 @@
-/* How records become kernels: joining, nesting, rolling up, and setting spawners apart. */
+/* How records become kernels: joining, nesting, renaming and rolling up. */
 #include "made_up.h"
 
 #include "../../../src/cli/analysis/lookup.h"
-#include "../../../src/cli/analysis/profile.h"
-
-static const uint64_t second = 1000000000;
+#include "../../../src/cli/analysis/samples.h"
 
 /* The named kernels' times, slowest first. */
 static void assert_times(const selection *input, const char *expected) {
     kernel_list kernels = look_up_kernels(input, NULL);
     ASSERT_NUMBERS(kernels, ->wall_ns, expected);
     free(kernels.at);
-}
-
-static void assert_timers_in(const selection *input, size_t section_index, const char *expected) {
-    ck_assert_uint_lt(section_index, input->sections.count);
-    profile sum = profile_section(input, &input->sections.at[section_index]);
-    ASSERT_TIMERS(sum.timers, .timer, expected);
-    free_profile(&sum);
 }
 
 /* ---- Joining ---- */
@@ -67,39 +58,144 @@ START_TEST(a_counter_that_both_have_parts_no_stretches) {
     assert_times(select_all(), "20");
 }
 
-/* P parses and E emits the first or the second kernel. */
-static const char *const stretch_orders[] = {"P1E1P2E2", "P1P2E1E2", "E1P1E2P2"};
+/* A letter starts that timer, and a digit is a size. Records take 1, 10, 100 and so on. */
+static const struct {
+    const char *records, *without_size, *by_size;
+} same_names[] = {
+    {"P E", "11", "11"},
+    {"P1 O2 E", "111", "111"},
+    {"P P", "10 1", "10 1"},
+    {"PO OE", "10 1", "10 1"},
+    {"P -", "10 1", "10 1"},
+    {"P1 P", "10 1", "11"},
+    {"P - P5", "100 10 1", "111"},
+    {"P1 E P2 E", "1000 100 10 1", "1000 100 10 1"},
+    {"P P E", "100 10 1", "100 10 1"},
+};
 
-START_TEST(records_with_sizes_of_their_own_stay_apart) {
-    for (const char *step = stretch_orders[_i]; *step; step += 2) {
-        int which = step[1] - '0';
-        if (step[0] == 'P') {
-            pass("PARSE", 100 * which);
-            count("N", which);
-        } else {
-            pass("EMIT", 10 * which);
-        }
-        END_RECORD(.name = "overloaded");
+START_TEST(records_without_a_key_join_all_or_not_at_all) {
+    double ns = 1;
+    for (const char *at = same_names[_i].records; *at; at++) {
+        if (*at >= 'A')
+            pass((char[]){*at, 0}, 0);
+        else if (*at >= '1')
+            count("N", *at - '0');
+        if (at[1] && at[1] != ' ')
+            continue;
+        unaccounted(ns);
+        ns *= 10;
+        END_RECORD(.name = "f");
     }
-    assert_times(select_by_size(), "220 110");
+    assert_times(select_all(), same_names[_i].without_size);
+    assert_times(select_by_size(), same_names[_i].by_size);
 }
 
-START_TEST(stretches_that_do_not_pair_up_join_the_latest_size) {
-    static const int sizes[] = {0, 1, 0, 0, 2};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        pass("A", pow(10, (double)i + 1));
-        END_RECORD(.name = "f", .size = sizes[i]);
+/* ---- Keys and tags ---- */
+
+START_TEST(a_key_joins_whatever_ran_and_parts_what_would_join) {
+    static const uint64_t keys[] = {UINT64_MAX, UINT64_MAX - 1, 0, UINT64_MAX};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        pass(i == 1 ? "EMIT" : "PARSE", pow(10, (double)i));
+        keyed(keys[i]);
+        END_RECORD(.name = "f", .size = 5, .thread = (int)i + 1);
     }
-    assert_times(select_all(), "100000 11110");
+    pass("LINK", 3);
+    END_RECORD(.name = "f");
+    pass("LINK", 2);
+    keyed(0);
+    END_RECORD(.name = "f", .pid = 2);
+    assert_times(select_by_size(), "1001 100 10 3 2");
+}
+
+START_TEST(tags_part_kernels_in_any_order_and_under_one_key) {
+    for (int i = 0; i < 3; i++) {
+        pass("A", pow(10, i));
+        keyed(7);
+        if (i == 0)
+            tagged("stage", "frag");
+        tagged("simd", i == 2 ? "16" : "8");
+        if (i > 0)
+            tagged("stage", "frag");
+        END_RECORD(.name = "f");
+    }
+    assert_times(select_all(), "100 11");
+}
+
+START_TEST(between_runs_tags_count_and_keys_do_not) {
+    for (int run = 1; run <= 2; run++) {
+        for (int width = 8; width <= 16; width += 8) {
+            pass("A", width + run);
+            tagged("simd", numbered("", width).text);
+            keyed(100 * run + width);
+            END_RECORD(.name = "f", .pid = run, .run = run);
+        }
+    }
+    const selection *input = select_all();
+    sample_set samples = take_samples(input, &input->sections.at[0]);
+    ASSERT_NUMBERS(samples.fastest, .ns, "9 17");
+    free_samples(&samples);
+}
+
+/* By their order, each run's slow one would pair with a fast one, and be taken for noise. */
+START_TEST(like_kernels_on_several_threads_pair_by_their_times) {
+    for (int run = 1; run <= 2; run++) {
+        for (int thread = 1; thread <= 2; thread++) {
+            pass("A", (thread == run ? 500 : 10) + run);
+            END_RECORD(.name = "main", .pid = run, .run = run, .thread = thread);
+        }
+    }
+    const selection *input = select_all();
+    sample_set samples = take_samples(input, &input->sections.at[0]);
+    ASSERT_NUMBERS(samples.fastest, .ns, "11 501");
+    free_samples(&samples);
+}
+
+START_TEST(a_kernel_that_fans_out_stays_inside_the_one_that_began_it) {
+    pass("A", 100);
+    keyed(7);
+    END_RECORD(.name = "f", .seq = 3, .thread = 2, .start_ns = 1005);
+    pass("A", 10);
+    keyed(7);
+    END_RECORD(.name = "f", .seq = 2, .outer = "first name", .outer_seq = 1, .start_ns = 1000);
+    pass("A", 1);
+    END_RECORD(.name = "a.c", .seq = 1);
+    const kernel *f = select_all()->sections.at[0].kernels.at[0];
+    ck_assert_str_eq(f->outer, "a.c");
+    ck_assert_uint_eq(f->place, 2);
+    ck_assert_uint_eq(f->elapsed_ns, 105);
+    assert_times(select_with((selection_rules){.wanted.roll_up = true}), "111");
+}
+
+/* ---- Renaming ---- */
+
+static const struct {
+    const char *rule, *name, *result;
+} renamings[] = {
+    {"[0-9]+=N", "a12b3", "aNbN"},
+    {"^a=", "aaa", "aa"},
+    {"^=lib/", "f", "lib/f"},
+    {"x*=-", "xxf", "-f"},
+    {"operator==assign", "operator=", "assign"},
+    {"(a)|(b)=<\\2>", "ab", "<><b>"},
+    {"/=\\\\1", "a/b", "a\\1b"},
+    {"z=y", "f", "f"},
+};
+
+START_TEST(a_rule_replaces_every_match) {
+    renamer names = {0};
+    ck_assert_ptr_null(add_rename_rule(&names.rules, renamings[_i].rule));
+    ck_assert_str_eq(renamed(&names, renamings[_i].name), renamings[_i].result);
+    free_rename_rules(&names.rules);
+    free_renamer(&names);
 }
 
 /* ---- Nesting ---- */
 
 START_TEST(stretches_join_inside_an_outer_kernel_that_is_in_stretches) {
     for (int seq = 1; seq <= 3; seq += 2) {
-        pass("A", 10);
+        pass(numbered("A", seq).text, 10);
         END_RECORD(.name = "f", .seq = seq + 1, .outer = "a.c", .outer_seq = seq);
-        pass("A", 1);
+        pass(numbered("A", seq).text, 1);
         END_RECORD(.name = "a.c", .seq = seq);
     }
     assert_times(select_all(), "20 2");
@@ -117,62 +213,21 @@ START_TEST(nesting_is_known_by_name_where_there_is_no_sequence) {
     ASSERT_NUMBERS(input->sections.at[0].kernels, ->wall_ns, "11 500");
 }
 
-/* ---- Spawners ---- */
-
-START_TEST(a_driver_is_known_by_its_childrens_time) {
-    pass("WAIT", 50);
-    END_RECORD(.name = "a.c", .children_ns = 9);
-    pass("PARSE", 40);
-    END_RECORD(.name = "f", .pid = 2);
-    assert_timers_in(select_all(), 0, "PARSE");
-}
-
-START_TEST(a_driver_is_known_as_its_childs_parent) {
-    pass("WAIT", 50);
-    END_RECORD(.name = "a.c");
-    pass("PARSE", 40);
-    END_RECORD(.name = "f", .pid = 2, .ppid = 1);
-    assert_timers_in(select_all(), 0, "PARSE");
-}
-
-START_TEST(a_pid_from_another_machine_or_time_is_no_parent) {
-    pass("A", 50);
-    END_RECORD(.name = "a", .host = "x", .scope_ps = 1, .start_ns = second);
-    pass("A", 50);
-    END_RECORD(.name = "b", .pid = 2, .ppid = 1, .host = "y", .scope_ps = 1, .start_ns = second);
-    pass("A", 50);
-    END_RECORD(.name = "c", .pid = 3, .ppid = 1, .host = "x", .scope_ps = 1,
-               .start_ns = 9 * second);
-    ASSERT_NAMES(select_all()->sections.at[0].kernels, ->name, "a b c");
-}
-
-START_TEST(a_parent_is_found_among_the_holders_of_its_pid) {
-    for (int start = 10; start <= 50; start += 20) {
-        phrase holder = numbered("P", start);
-        pass(holder.text, 50);
-        END_RECORD(.process = holder.text, .scope_ps = 1, .start_ns = start * second);
-    }
-    pass("CHILD", 40);
-    END_RECORD(.name = "f", .pid = 2, .ppid = 1, .scope_ps = 1, .start_ns = 30 * second);
-    const selection *input = select_all();
-    ck_assert_uint_eq(input->main_sections, 1);
-    assert_timers_in(input, 1, "P30");
-}
-
 int main(void) {
     TCase *cases = new_cases("kernels");
     tcase_add_test(cases, a_name_alone_joins_nothing);
     tcase_add_loop_test(cases, a_counter_that_the_second_lacks_joins_no_kernels, 0, COUNTER_ORDERS);
     tcase_add_loop_test(cases, a_counter_that_the_first_lacks_joins_no_kernels, 0, COUNTER_ORDERS);
     tcase_add_loop_test(cases, a_counter_that_both_have_parts_no_stretches, 0, COUNTER_ORDERS);
-    tcase_add_loop_test(cases, records_with_sizes_of_their_own_stay_apart, 0,
-                        COUNT_OF(stretch_orders));
-    tcase_add_test(cases, stretches_that_do_not_pair_up_join_the_latest_size);
+    tcase_add_loop_test(cases, records_without_a_key_join_all_or_not_at_all, 0,
+                        COUNT_OF(same_names));
+    tcase_add_test(cases, a_key_joins_whatever_ran_and_parts_what_would_join);
+    tcase_add_test(cases, tags_part_kernels_in_any_order_and_under_one_key);
+    tcase_add_test(cases, between_runs_tags_count_and_keys_do_not);
+    tcase_add_test(cases, like_kernels_on_several_threads_pair_by_their_times);
+    tcase_add_test(cases, a_kernel_that_fans_out_stays_inside_the_one_that_began_it);
+    tcase_add_loop_test(cases, a_rule_replaces_every_match, 0, COUNT_OF(renamings));
     tcase_add_test(cases, stretches_join_inside_an_outer_kernel_that_is_in_stretches);
     tcase_add_test(cases, nesting_is_known_by_name_where_there_is_no_sequence);
-    tcase_add_test(cases, a_driver_is_known_by_its_childrens_time);
-    tcase_add_test(cases, a_driver_is_known_as_its_childs_parent);
-    tcase_add_test(cases, a_pid_from_another_machine_or_time_is_no_parent);
-    tcase_add_test(cases, a_parent_is_found_among_the_holders_of_its_pid);
     return run_cases("kernels", cases);
 }

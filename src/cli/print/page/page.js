@@ -12,8 +12,10 @@ const chosen = {section: null, timer: WHOLE, kernel: null};
 const parentOf = path => data.paths[2 * path];
 const timerOf = path => data.paths[2 * path + 1];
 const labelOf = timer => timer === UNACCOUNTED ? "(unaccounted)" : data.timers[timer].label;
-const titleOf = kernel => kernel.name + (kernel.outer === undefined ? "" : ` in ${kernel.outer}`) +
-    (kernel.unfinished ? " (unfinished)" : "");
+const titleOf = kernel => (kernel.title ?? kernel.name) +
+    (kernel.outer === undefined ? "" : ` in ${kernel.outer}`) +
+    (kernel.unfinished ? " (unfinished)" : "") +
+    (kernel.threads ? ` (${kernel.threads} threads, ${duration(kernel.elapsed)} elapsed)` : "");
 
 function timeIn({nodes, wall}, timer) {
     if (timer === WHOLE) return wall;
@@ -153,12 +155,13 @@ function drawTimers(section) {
         timeColumn("95th", row => row.p95_ns),
         timeColumn("Worst", row => row.worst_ns),
         nameColumn("Timer", row => row.label + (row.too_short ? " ~" : "")),
-        nameColumn("Worst kernel", row => row.kernel ?? ""),
-    ], section.timers.map((row, i) => ({...row, index: section.timer_indexes[i]})), 0);
+        nameColumn("Worst kernel", row => row.worstTitle),
+    ], section.timers.map((row, i) =>
+        ({...row, index: section.timer_indexes[i], worstTitle: section.worst_titles[i]})), 0);
 }
 
 function drawDetail(kernel) {
-    const root = buildTree(kernel, kernel.wall, kernel.name);
+    const root = buildTree(kernel, kernel.wall, kernel.title ?? kernel.name);
     byId("kernel-name").textContent = `${visible(titleOf(kernel))}: ${duration(kernel.wall)}`;
     byId("kernel-origin").textContent = `kernel ${grouped(kernel.place)} of process ${kernel.pid}`;
     byId("kernel-counts").textContent = countsAsText(kernel);
@@ -206,7 +209,8 @@ function chooseSection(section) {
         `${counted(section.kernels, "kernel")} in ${counted(section.processes, "process", "processes")}` +
         (section.runs > 1 ? ` and ${counted(section.runs, "run")}` : "") +
         (section.unfinished ? `, ${grouped(section.unfinished)} unfinished` : "") +
-        (section.apart ? ". These spawned others, so their time may hold their children's." : "");
+        (section.apart ? ". These spawned others, and waited this long for them." : "");
+    byId("notes").textContent = section.notes;
     byId("counts").textContent = countsAsText(section);
     drawFlame(byId("flame"), buildTree(section, section.wall_ns, "All"));
     drawTimers(section);
@@ -220,7 +224,8 @@ function chooseSection(section) {
 }
 
 fillMenu(byId("section"), data.sections.map((section, i) =>
-    [i, (section.apart ? "Spawners, table " : "Table ") + (section.table ?? "(unnamed)")]));
+    [i, (section.apart ? "Spawners, table " : "Table ") + (section.table ?? "(unnamed)") +
+        (section.group === undefined ? "" : `, group ${section.group}`)]));
 byId("section").hidden = data.sections.length < 2;
 byId("section").onchange = event => chooseSection(data.sections[event.target.value]);
 byId("y").onchange = event => chooseTimer(Number(event.target.value));

@@ -1,0 +1,73 @@
+#include "waiting_notes.h"
+
+#include "terminal.h"
+
+/* Waiting is worth a note from this share of the time. */
+static const double much = 0.2;
+
+PRINTF_LIKE(2) static void put_line(tks_text *lines, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = formatted_visibly(format, arguments);
+    va_end(arguments);
+    tks_put(lines, line);
+    tks_put(lines, "\n");
+    free(line);
+}
+
+/* `where` ends in a space, or is empty. */
+static void put_notes(tks_text *lines, const char *where, waiting w) {
+    if (w.child_ns)
+        put_line(lines,
+                 "%sSet apart: %s of waiting for logged child processes; see --with-spawners.",
+                 where, duration(w.child_ns).text);
+    if (w.idle_ns)
+        put_line(lines, "%sSet apart: %s in which threads were idle, outside kernels and timers.",
+                 where, duration(w.idle_ns).text);
+    if (w.is_unmeasured)
+        put_line(lines,
+                 "%sA process that ran children logged no processor time, so some time may count "
+                 "twice.",
+                 where);
+    if ((double)w.other_ns > much * (double)w.net_ns)
+        put_line(lines,
+                 "%sWaiting: %s (%s%%) of the time counted was off the processor, asleep or behind "
+                 "other work.",
+                 where, duration(w.other_ns).text, percent(w.other_ns, w.net_ns).text);
+}
+
+void put_waiting_notes(tks_text *lines, waiting w) {
+    put_notes(lines, "", w);
+}
+
+void explain_waiting(waiting w) {
+    tks_text lines = {0};
+    put_waiting_notes(&lines, w);
+    say_lines(PLAIN, &lines);
+}
+
+/* A table's sections follow each other. */
+static tks_text notes_for_each_table(const selection *input) {
+    tks_text lines = {0};
+    for (size_t i = 0; i < input->sections.count; i++) {
+        const char *table = input->sections.at[i].table;
+        if (i > 0 && table == input->sections.at[i - 1].table)
+            continue;
+        char *where = formatted("Table %s: ", table);
+        put_notes(&lines, input->several_tables ? where : "", waiting_in_table(input, table));
+        free(where);
+    }
+    return lines;
+}
+
+void mention_waiting(const selection *input) {
+    tks_text lines = notes_for_each_table(input);
+    say_lines(PLAIN, &lines);
+}
+
+void warn_of_waiting(const selection *input) {
+    tks_text lines = notes_for_each_table(input);
+    for (const char *line = string_of(&lines); *line; line = strchr(line, '\n') + 1)
+        warn("%.*s", (int)strcspn(line, "\n"), line);
+    tks_text_free(&lines);
+}

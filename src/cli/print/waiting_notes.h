@@ -1,0 +1,16 @@
+/* Tells the user what was made of waiting (analysis/waiting.h). Whatever is set apart gets a line
+ * that says how much, in every command. */
+#ifndef CLI_PRINT_WAITING_NOTES_H
+#define CLI_PRINT_WAITING_NOTES_H
+
+#include "../analysis/selection.h"
+
+/* Whole lines; none if there is nothing to tell. */
+void put_waiting_notes(tks_text *lines, waiting w);
+void explain_waiting(waiting w);
+/* For each table of the selection. */
+void mention_waiting(const selection *input);
+/* The same on stderr, for output that has no room for notes. */
+void warn_of_waiting(const selection *input);
+
+#endif
