@@ -16,12 +16,24 @@ file(CONFIGURE OUTPUT tickslot.c CONTENT "#include \"@parts@\"\n" @ONLY)
 
 add_library(tickslot STATIC "${PROJECT_BINARY_DIR}/tickslot.c")
 add_library(tickslot::tickslot ALIAS tickslot)
-set_target_properties(tickslot PROPERTIES
-  C_STANDARD 11 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tickslot PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(tickslot PRIVATE Threads::Threads)
-# A scope should cost two clock reads even in a build that names no type.
-target_compile_options(tickslot PRIVATE "$<$<AND:$<CONFIG:>,$<C_COMPILER_ID:GNU,Clang>>:-O2>")
+
+add_library(tickslot-blocks STATIC EXCLUDE_FROM_ALL src/blocks/callback.c)
+add_library(tickslot::blocks ALIAS tickslot-blocks)
+target_include_directories(tickslot-blocks PRIVATE include)
+
+foreach(library tickslot tickslot-blocks)
+  set_target_properties(${library} PROPERTIES
+    C_STANDARD 11 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    # A scope should cost two clock reads even in a build that names no type.
+    target_compile_options(${library} PRIVATE "$<$<CONFIG:>:-O2>")
+    # Our own code is never counted. With LTO, gcc would go by the flags of the link.
+    target_compile_options(${library} PRIVATE -fno-sanitize-coverage=trace-pc -fno-lto)
+  endif()
+endforeach()
 
 set_property(GLOBAL PROPERTY TICKSLOT_GENERATOR "${PROJECT_SOURCE_DIR}/gen/tickslot-gen")
 include(gen/package/tickslot-add-timers.cmake)
+_tickslot_set_blocks_flags(tickslot-blocks)

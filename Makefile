@@ -53,6 +53,7 @@ $(SHARED_LIB): $(LIB_OBJECTS)
 	    -o $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
+include src/blocks/blocks.mk
 -include gen/gen.mk src/cli/cli.mk gen/install.mk examples/examples.mk bench/bench.mk
 include tests/tests.mk tests/packages.mk
 -include $(LIB_OBJECTS:.o=.d)

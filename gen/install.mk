@@ -6,7 +6,7 @@ DIST_DIR ?= .
 
 .PHONY: install uninstall amalgamation dist
 
-INSTALLED := $(STATIC_LIB) $(SHARED_LIB) $(GEN_BUNDLE) $(CLI)
+INSTALLED := $(STATIC_LIB) $(SHARED_LIB) $(BLOCKS_LIB) $(GEN_BUNDLE) $(CLI)
 INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) CLI='$(CLI)' \
     sh gen/package/install.sh
 
@@ -19,7 +19,7 @@ uninstall: ## remove what `make install` wrote, given the same variables
 AMALGAMATION := $(BUILD)/amalgamation/tickslot.h $(BUILD)/amalgamation/tickslot.c
 amalgamation: $(AMALGAMATION) ## the library as tickslot.h and tickslot.c, in BUILD/amalgamation
 $(AMALGAMATION): $(BUILD)/amalgamation/tickslot.%: gen/package/amalgamate.sh LICENSE $(HEADERS) \
-    $(LIB_SOURCES) $(wildcard $(LAYERS:%=src/%/*.h))
+    $(LIB_SOURCES) src/blocks/callback.c $(wildcard $(LAYERS:%=src/%/*.h))
 	@mkdir -p $(@D)
 	sh $< $* > $@
 

@@ -5,7 +5,8 @@
 #
 # OBJECTS get the generated header, through CPPFLAGS, CFLAGS and CXXFLAGS. TARGET gets the table's
 # object and the library as prerequisites, so its recipe should link $^. OPTIONS go to tickslot-gen.
-# `make MEASURE_COMPILATION_TIME=1` compiles timing in. Everything is written under TICKSLOT_BUILD.
+# `make MEASURE_COMPILATION_TIME=1` compiles timing in, and TICKSLOT_BLOCKS=1 beside it builds TARGET
+# to count basic blocks. Everything is written under TICKSLOT_BUILD.
 
 ifndef tickslot_here
 tickslot_here := $(dir $(lastword $(MAKEFILE_LIST)))
@@ -22,6 +23,7 @@ ifneq ($(tickslot_libdir),)
 tickslot_root := $(realpath $(tickslot_here)../..)
 tickslot_generator := $(tickslot_root)/bin/tickslot-gen
 TICKSLOT_LIBRARY ?= $(tickslot_root)/$(tickslot_libdir)/libtickslot.a
+TICKSLOT_BLOCKS_LIBRARY ?= $(tickslot_root)/$(tickslot_libdir)/libtickslot-blocks.a
 
 else
 
@@ -29,19 +31,29 @@ tickslot_root := $(tickslot_here)..
 tickslot_generator := $(tickslot_here)tickslot-gen $(wildcard $(tickslot_here)tickslot_gen/*.py)
 tickslot_runtime := $(TICKSLOT_BUILD)/tickslot
 TICKSLOT_LIBRARY ?= $(TICKSLOT_BUILD)/libtickslot.a
+TICKSLOT_BLOCKS_LIBRARY ?= $(TICKSLOT_BUILD)/libtickslot-blocks.a
+# Our own code is never counted. With LTO, gcc would go by the flags of the link.
+tickslot_compile = $(CC) -O2 $(CFLAGS) -fno-sanitize-coverage=trace-pc -fno-lto -std=c11 -fPIC -w -c
 
 $(tickslot_runtime).h $(tickslot_runtime).c: $(tickslot_runtime).%: \
     $(tickslot_here)package/amalgamate.sh $(wildcard $(tickslot_root)/include/tickslot/*.h \
-    $(foreach part,platform output runtime,$(tickslot_root)/src/$(part)/*.[ch]))
+    $(tickslot_root)/src/*/*.[ch])
 	@mkdir -p $(@D)
 	sh $< $* > $@.tmp && mv $@.tmp $@
 
 # An archive, so that a program with timing compiled out takes nothing from it.
 $(TICKSLOT_BUILD)/libtickslot.a: $(tickslot_runtime).c $(tickslot_runtime).h
-	$(CC) -O2 $(CFLAGS) -std=c11 -fPIC -w -c $< -o $(tickslot_runtime).o
+	$(tickslot_compile) $< -o $(tickslot_runtime).o
 	rm -f $@ && $(AR) rcs $@ $(tickslot_runtime).o
 
+$(TICKSLOT_BUILD)/libtickslot-blocks.a: $(tickslot_root)/src/blocks/callback.c $(tickslot_runtime).c
+	$(tickslot_compile) -I$(tickslot_root)/include $< -o $(tickslot_runtime)-blocks.o
+	rm -f $@ && $(AR) rcs $@ $(tickslot_runtime)-blocks.o
+
 endif
+
+tickslot_blocks = $(if $(filter-out 0 OFF FALSE,$(TICKSLOT_BLOCKS)),-fsanitize-coverage=trace-pc)
+tickslot_libraries = $(if $(tickslot_blocks),$(TICKSLOT_BLOCKS_LIBRARY)) $(TICKSLOT_LIBRARY)
 
 tickslot_switch = $(if $(strip $(MEASURE_COMPILATION_TIME)), \
     -DMEASURE_COMPILATION_TIME=$(strip $(MEASURE_COMPILATION_TIME)))
@@ -77,8 +89,10 @@ tickslot_add_timers = $(if $(and $(filter 1,$(words $1)),$(filter 1,$(words $2))
 # $1 to $4 are tickslot_add_timers's; $5 is the generated files' path without a suffix.
 # A recipe marked + runs under -n and -q too, which then see that nothing has changed.
 define tickslot_rules
-$1: $5.o $(if $(filter %.a,$1),,$(TICKSLOT_LIBRARY))
-$1: $(call tickslot_add_to,LDLIBS) -pthread
+$1: $5.o $(if $(filter %.a,$1),,$(tickslot_libraries))
+$1: $(call tickslot_add_to,LDLIBS) $(strip -pthread $(tickslot_blocks))
+$1 $3: $(call tickslot_add_to,CFLAGS) $(tickslot_blocks)
+$1 $3: $(call tickslot_add_to,CXXFLAGS) $(tickslot_blocks)
 tickslot_flags_$5 = -I$(patsubst %/,%,$(dir $5)) -I$(tickslot_root)/include $$(tickslot_switch) \
     $(if $(strip $3),,$$(tickslot_check_object))
 $(or $(strip $3),$1): $(call tickslot_add_to,CPPFLAGS) $$(tickslot_flags_$5)
@@ -102,7 +116,7 @@ $5.stamp: $2 $5.options $(tickslot_generator) \
 	    -o $$(@D) --stamp $$@ --depfile $$@.d $4
 
 $5.mode: tickslot_always
-	+@$$(call tickslot_keep,$$(sort $$(tickslot_mode) $$(tickslot_switch)))
+	+@$$(call tickslot_keep,$$(sort $$(tickslot_mode) $$(tickslot_switch) $(tickslot_blocks)))
 $5.options: tickslot_options := $2 $4
 $5.options: tickslot_always
 	+@$$(call tickslot_keep,$$(tickslot_options))

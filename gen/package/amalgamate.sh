@@ -37,6 +37,11 @@ expand() {
         { take($0, "") }'
 }
 
+# The user's flags may ask to count blocks. gcc has no pragma against that, so each function is marked.
+mark_functions() {
+    sed -E '/^typedef/!s/^[A-Za-z][^=]*[ *](__)?[a-z][a-z0-9_]*[a-z0-9]_?\(/TKS_UNCOUNTED &/'
+}
+
 echo "/* tickslot.$1: part of the amalgamation of tickslot, written by its build. Do not edit."
 echo " *"
 sed 's/^/ * /; s/ $//' LICENSE
@@ -54,12 +59,25 @@ if [ "$1" = h ]; then
 END
 else
     # The systems' files are last, so that the macros of <windows.h> reach no other.
-    expand 1 <<END
+    text=$(
+        expand 1 <<END
 #define TKS_BUILDING_LIBRARY
+#if defined(__clang__) && __clang_major__ >= 13
+#define TKS_UNCOUNTED __attribute__((no_sanitize("coverage")))
+#elif defined(__GNUC__) && __GNUC__ >= 12
+#define TKS_UNCOUNTED __attribute__((no_sanitize_coverage))
+#else
+#define TKS_UNCOUNTED
+#endif
 #include "src/platform/platform.h"
 #include "tickslot.h"
 #pragma GCC visibility push(hidden)
 $(printf '#include "%s"\n' src/base/*.c src/record/*.c src/profile/*.c src/output/*.c src/process/*.c src/entry/*.c src/platform/*.c)
+#ifdef TKS_BLOCKS
+#include "src/blocks/callback.c"
+#endif
 #pragma GCC visibility pop
 END
+    )
+    printf '%s\n' "$text" | mark_functions
 fi

@@ -70,9 +70,12 @@ put optional "$CLI" "$prefix/bin/tickslot"
 put optional "${CLI:+docs/man/tickslot.1}" "$prefix/share/man/man1/tickslot.1"
 for header in include/tickslot/*.h; do put file "$header" "$prefix/$header"; done
 put file "$BUILD/libtickslot.a" "$libdir/libtickslot.a"
+put file "$BUILD/libtickslot-blocks.a" "$libdir/libtickslot-blocks.a"
 put file "$BUILD/$SONAME" "$libdir/$SONAME"
 put link "$SONAME" "$libdir/libtickslot.so"
-put template gen/package/tickslot.pc.in "$libdir/pkgconfig/tickslot.pc"
+for name in tickslot tickslot-blocks; do
+    put template "gen/package/$name.pc.in" "$libdir/pkgconfig/$name.pc"
+done
 for name in tickslot-config tickslot-config-version; do
     put template "gen/package/$name.cmake.in" "$libdir/cmake/tickslot/$name.cmake"
 done

@@ -1,8 +1,24 @@
 # tickslot_add_timers(TARGET LIST [NAME name] [OPTIONS option...])
 #
 # Generates NAME.h and NAME.c from LIST and adds them to TARGET. OPTIONS go to tickslot-gen. If the
-# variable MEASURE_COMPILATION_TIME is set, it compiles timing in or out.
+# variable MEASURE_COMPILATION_TIME is set, it compiles timing in or out. TICKSLOT_BLOCKS builds TARGET
+# to count basic blocks.
 cmake_policy(VERSION 3.20...3.25)
+
+# What the users of the callback's library are built with. With LTO, gcc goes by the flags of the link.
+function(_tickslot_set_blocks_flags library)
+  set(flag -fsanitize-coverage=trace-pc)
+  set_target_properties(${library} PROPERTIES
+    INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:C,CXX>:${flag}>"
+    INTERFACE_LINK_OPTIONS "$<$<OR:$<LINK_LANG_AND_ID:C,GNU>,$<LINK_LANG_AND_ID:CXX,GNU>>:${flag}>")
+endfunction()
+
+# First in the list, as the callback needs the library. target_link_libraries would also force one of
+# its two signatures on the project.
+function(_tickslot_link_blocks target property)
+  get_property(libraries TARGET ${target} PROPERTY ${property})
+  set_property(TARGET ${target} PROPERTY ${property} "$<BUILD_INTERFACE:tickslot::blocks>" ${libraries})
+endfunction()
 
 function(tickslot_add_timers target list)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" NAME OPTIONS)
@@ -51,13 +67,20 @@ function(tickslot_add_timers target list)
     GENERATED TRUE LANGUAGE ${language} SKIP_UNITY_BUILD_INCLUSION TRUE SKIP_PRECOMPILE_HEADERS TRUE)
   target_sources(${target} PRIVATE "${stem}.c")
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
-  if(DEFINED MEASURE_COMPILATION_TIME)
-    # The table is hidden, so the users of a shared library cannot time with it.
-    get_target_property(type ${target} TYPE)
-    set(reach PRIVATE)
-    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
-      set(reach PUBLIC)
+
+  # The table and the callback are hidden, so the users of a shared library cannot use them.
+  get_target_property(type ${target} TYPE)
+  set(reach PRIVATE)
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    set(reach PUBLIC)
+  endif()
+  if(TICKSLOT_BLOCKS)
+    _tickslot_link_blocks(${target} LINK_LIBRARIES)
+    if(reach STREQUAL "PUBLIC")
+      _tickslot_link_blocks(${target} INTERFACE_LINK_LIBRARIES)
     endif()
+  endif()
+  if(DEFINED MEASURE_COMPILATION_TIME)
     target_compile_definitions(${target} ${reach}
       "$<BUILD_INTERFACE:MEASURE_COMPILATION_TIME=$<BOOL:${MEASURE_COMPILATION_TIME}>>")
   endif()

@@ -6,7 +6,7 @@ test-deps:
 	@$(call suite,deps,env BUILD=$(BUILD) sh tests/checks/deps.sh)
 
 TESTS += test-layers
-test-layers: $(LIB_OBJECTS) $(CLI_OBJECTS) ## no cycle among object files, and no call or include that goes up
+test-layers: $(LIB_OBJECTS) $(BLOCKS_OBJECT) $(CLI_OBJECTS) ## no cycle among object files, and no call or include that goes up
 	@$(call suite,layers,env BUILD=$(BUILD) sh tests/checks/layers.sh $(^:$(BUILD)/%=%))
 
 CI_TESTS += test-asan test-tsan test-coverage

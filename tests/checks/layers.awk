@@ -6,7 +6,7 @@
 
 BEGIN {
     # Lowest first. The command stands on the library's layers up to HIGHEST_SHARED.
-    count = split("platform base record profile output process entry " \
+    count = split("platform base record profile output process entry blocks " \
                   "cli/base cli/log cli/analysis cli/print cli/commands", layers, " ")
     for (i = 1; i <= count; i++)
         rank_of["src/" layers[i] "/"] = i
