@@ -1,17 +1,20 @@
 # Each example is built as a user would build it: generate timers.h and timers.c from a list, and
-# compile them with the rest. Each mode has a folder of its own, so no object serves both:
+# compile them with the rest. Each mode has a folder of its own, so no object serves two:
 #
 #     $(EXAMPLES)/on/NAME     with MEASURE_COMPILATION_TIME, linked to the library
 #     $(EXAMPLES)/off/NAME    without either
+#     $(EXAMPLES)/blocks/NAME as `on`, and built to count basic blocks
 
 EXAMPLES := $(BUILD)/examples
 EXAMPLE_MODE := $(if $(filter-out 0,$(RELEASE)),off,on)
-EXAMPLE_DEFINES_on := -DMEASURE_COMPILATION_TIME
+EXAMPLE_FLAGS_on := -DMEASURE_COMPILATION_TIME
 EXAMPLE_ARCHIVE_on := $(STATIC_LIB)
+EXAMPLE_FLAGS_blocks := $(EXAMPLE_FLAGS_on) $(BLOCKS_FLAG)
+EXAMPLE_ARCHIVE_blocks := $(BLOCKS_LIB) $(STATIC_LIB)
 
-# $(call example,NAME,LIST,SOURCES) gives the rules for both modes. Set before it, if needed:
+# $(call example,NAME,LIST,SOURCES) gives the rules for each mode. Set before it, if needed:
 # NAME_FLAGS, NAME_LIBS, and NAME_PACKAGES for Debian's packages.
-example = $(eval $(call example_list,$1,$2,$(EXAMPLES)/generated/$1))$(foreach mode,on off, \
+example = $(eval $(call example_list,$1,$2,$(EXAMPLES)/generated/$1))$(foreach mode,on off blocks, \
     $(eval $(call example_mode,$1,$3,$(EXAMPLES)/generated/$1,$(mode),$(EXAMPLES)/$(mode)/$1.objects)))
 
 # The stamp, as the generator leaves a file untouched when its text is the same.
@@ -25,20 +28,20 @@ define example_mode
 NEEDS_$(EXAMPLES)/$4/$1 := $($1_PACKAGES)
 $(EXAMPLES)/$4/$1: $(2:%=$5/%.o) $5/timers.o $(EXAMPLE_ARCHIVE_$4)
 	$(if $(filter %.cpp,$2),$$(CXX) $$(CXXFLAGS),$$(CC) $$(CFLAGS)) $$(LDFLAGS) $$^ \
-	    $$($1_LIBS) $$(LIBS) -o $$@
+	    $(EXAMPLE_FLAGS_$4) $$($1_LIBS) $$(LIBS) -o $$@
 
 $5/timers.o: $3/timers.c $3/timers.h $(FLAGS_STAMP)
 	@mkdir -p $$(@D)
-	$$(COMPILE) $(EXAMPLE_DEFINES_$4) -I$3 -c $$< -o $$@
+	$$(COMPILE) $(EXAMPLE_FLAGS_$4) -I$3 -c $$< -o $$@
 
 $5/%.c.o: %.c $3/timers.h $(FLAGS_STAMP)
 	@mkdir -p $$(@D)
-	$$(COMPILE) $(EXAMPLE_DEFINES_$4) -I$3 $$($1_FLAGS) -c $$< -o $$@
+	$$(COMPILE) $(EXAMPLE_FLAGS_$4) -I$3 $$($1_FLAGS) -c $$< -o $$@
 
 $5/%.cpp.o: %.cpp $3/timers.h $(FLAGS_STAMP)
 	@mkdir -p $$(@D)
 	$$(CXX) -std=c++17 $(WARNINGS) -Iinclude $$(CPPFLAGS) $$(CXXFLAGS) -MMD -MP \
-	    $(EXAMPLE_DEFINES_$4) -I$3 $$($1_FLAGS) -c $$< -o $$@
+	    $(EXAMPLE_FLAGS_$4) -I$3 $$($1_FLAGS) -c $$< -o $$@
 
 -include $(2:%=$5/%.d) $5/timers.d
 endef
@@ -48,6 +51,14 @@ endef
 $(call example,kc,timers.def,$(wildcard examples/compiler/*.c))
 KC_ON := $(EXAMPLES)/on/kc
 KC_OFF := $(EXAMPLES)/off/kc
+KC_BLOCKS := $(EXAMPLES)/blocks/kc
+
+# $(KC_BLOCKS)-plus-N does N percent more work in constant folding.
+KC_SOURCES_BUT_OPTIMISE := $(filter-out %/optimise.c,$(wildcard examples/compiler/*.c))
+$(KC_BLOCKS)-plus-%: examples/compiler/optimise.c $(KC_BLOCKS)
+	$(filter-out -MMD -MP,$(COMPILE)) $(EXAMPLE_FLAGS_blocks) -DKC_EXTRA_WORK=$* \
+	    -I$(EXAMPLES)/generated/kc $(LDFLAGS) $< $(KC_BLOCKS).objects/timers.o \
+	    $(KC_SOURCES_BUT_OPTIMISE:%=$(KC_BLOCKS).objects/%.o) $(EXAMPLE_ARCHIVE_blocks) $(LIBS) -o $@
 
 glsl_PACKAGES := g++ pkg-config glslang-dev spirv-tools
 glsl_LIBS = -lglslang-default-resource-limits $$($(PKG_CONFIG) --libs spirv)

@@ -1,7 +1,6 @@
 /* The list of instructions: building it, printing it and freeing it. */
 #include "kc.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 const binary_operator operators[OP_OR + 1] = {
@@ -10,27 +9,6 @@ const binary_operator operators[OP_OR + 1] = {
     [OP_LE] = {"<=", 7},  [OP_GT] = {">", 7},   [OP_GE] = {">=", 7},  [OP_EQ] = {"==", 6},
     [OP_NE] = {"!=", 6},  [OP_AND] = {"&", 5},  [OP_XOR] = {"^", 4},  [OP_OR] = {"|", 3},
 };
-
-static void *or_exit(void *memory) {
-    if (!memory) {
-        fputs("kc: out of memory\n", stderr);
-        exit(1);
-    }
-    return memory;
-}
-
-void *new_zeroed(size_t count, size_t size) {
-    return or_exit(calloc(count ? count : 1, size));
-}
-
-void *make_room(void *array, int length, int *capacity, size_t size) {
-    if (length < *capacity)
-        return array;
-    if (length > INT_MAX / 4)
-        return or_exit(NULL);
-    *capacity = 2 * length + 64;
-    return or_exit(realloc(array, (size_t)*capacity * size));
-}
 
 bool same_operand(operand a, operand b) {
     return a.value == b.value && a.constant == b.constant;

@@ -13,6 +13,14 @@
 #include <stddef.h>
 #include <stdio.h>
 
+/* ---- memory.c: the allocator ---- */
+
+void set_up_memory_clock(void);
+
+/* These two exit when memory runs out. */
+void *new_zeroed(size_t count, size_t size);
+void *make_room(void *array, int length, int *capacity, size_t size);
+
 /* ---- ir.c: the instructions ---- */
 
 typedef enum opcode {
@@ -76,10 +84,6 @@ typedef struct kernel {
 } kernel;
 
 enum { REGISTERS = 8, SCRATCH_REGISTERS = 2 };
-
-/* These two exit when memory runs out. */
-void *new_zeroed(size_t count, size_t size);
-void *make_room(void *array, int length, int *capacity, size_t size);
 
 bool same_operand(operand a, operand b);
 void append(kernel *k, instruction next);

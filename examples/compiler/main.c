@@ -51,6 +51,7 @@ static int cannot_write(const char *path) {
 }
 
 int main(int argc, char **argv) {
+    set_up_memory_clock();
     options chosen = read_options(argc, argv);
     set_up_dumps(&chosen);
     set_up_reports(&chosen);

@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Places count from 1, so that 0 is "never". */
 typedef struct sweep {
@@ -91,7 +92,7 @@ static void fold(instruction *in) {
         become_copy(in, in->a);
 }
 
-void fold_constants(kernel *k) {
+static void fold_each(kernel *k) {
     sweep s = begin_sweep(k);
     for (int i = 0; i < k->length; i++) {
         instruction *in = &k->code[i];
@@ -102,6 +103,30 @@ void fold_constants(kernel *k) {
     }
     free(s.assigned);
     drop_deleted(k);
+}
+
+#ifndef KC_EXTRA_WORK
+#define KC_EXTRA_WORK 0
+#endif
+
+/* A regression for a gate to find: folds a copy of the first KC_EXTRA_WORK percent of the list, and
+ * throws it away. */
+static void fold_in_vain(const kernel *k) {
+    _Static_assert((int)(KC_EXTRA_WORK) >= 0 && (int)(KC_EXTRA_WORK) < 100, "not a percentage");
+    kernel copy = *k;
+    copy.length = (int)(k->length / 100.0 * (KC_EXTRA_WORK));
+    if (!copy.length)
+        return;
+    copy.code = new_zeroed((size_t)copy.length, sizeof *copy.code);
+    memcpy(copy.code, k->code, (size_t)copy.length * sizeof *copy.code);
+    fold_each(&copy);
+    free(copy.code);
+}
+
+void fold_constants(kernel *k) {
+    if (KC_EXTRA_WORK > 0)
+        fold_in_vain(k);
+    fold_each(k);
 }
 
 /* ---- Common subexpressions ---- */
