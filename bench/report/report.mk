@@ -8,6 +8,14 @@ NEEDS_bench-report := conda:duckdb-cli $(glsl_PACKAGES)
 bench-report: $(BUILD)/tickslot $(GLSL_ON) $(REPORT_BENCH)/measure $(REPORT_BENCH)/parse
 	@$(with_conda) sh bench/report/run.sh $(abspath $< $(GLSL_ON) $(REPORT_BENCH)) $(REPORT_KERNELS)
 
+# `tickslot diff` against `report`, on the same logs. diff.sh has the method.
+DIFF_KERNELS ?= 20000
+
+.PHONY: bench-diff
+NEEDS_bench-diff := $(glsl_PACKAGES)
+bench-diff: $(BUILD)/tickslot $(GLSL_ON) $(REPORT_BENCH)/measure
+	@sh bench/report/diff.sh $(abspath $< $(GLSL_ON) $(REPORT_BENCH)) $(DIFF_KERNELS)
+
 $(REPORT_BENCH)/measure: bench/report/measure.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE) $(LDFLAGS) $< -o $@

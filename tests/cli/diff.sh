@@ -47,7 +47,7 @@ one_run_a_side_shows_the_change_and_cannot_judge() {
 
 new_and_gone_kernels_are_listed_and_not_compared() {
     runs 10 1 'pass("A", 5000); kernel("removed", r, 1, text("run", r))' >old
-    runs 10 1.001 'pass("A", 900000); kernel("added", r, 1, text("run", r))' >new
+    runs 10 1.001 'pass("A", 6000); kernel("added", r, 1, text("run", r))' >new
     exits 0 diff --json old new
     is '.rows[].verdict' 'same same'
     is '.unmatched[].kernel' 'added removed'
@@ -110,22 +110,113 @@ weak_evidence_is_called_weak() {
     made_up 'for (r = 1; r <= 6; r++) { pass("A", 1000 * r); kernel("k", r) }' >noisy
     run diff noisy noisy
     has out '^The noise was large'
+    has out ' unproven +a$'
     runs 10 1 >steady
     run diff steady steady
     lacks out '^So few runs|^The noise was large'
 }
 
 the_text_says_what_was_not_compared() {
-    runs 10 1 'pass("A", 5000); kernel("", r, 0, text("run", r)); pass("A", 5); kernel("cut", r, 0, text("run", r))' >old
-    runs 10 1 'pass("A", 900000); kernel("", r, 0, text("run", r)); pass("C", 5)
-        kernel("cut", r, 0, text("run", r) key("unfinished", "true"))' | sed '1,3d' >new
+    cut='kernel("cut", r, 0, text("run", r) key("unfinished", "true"))'
+    runs 10 1 "pass(\"A\", 5); $cut" >old
+    runs 10 1 "pass(\"C\", 5); $cut" | sed '1,3d' >new
     run diff old new
+    has out '^Compared: 99.9% of the old time and 9[0-4].?[0-9]?% of the new'
     has out '^Not compared: 1 kernel that some runs lack'
-    has out '^Not compared: the time outside named kernels'
     has out '^Not compared: 1 new process that made up no whole run'
     has out ' new +c$'
     run diff --json old new
     is '.old_runs, .new_runs, .uneven_kernels' '10 9 1'
+}
+
+# temporary_files FACTOR: runs with a small kernel, and a large one whose name is never the same.
+temporary_files() {
+    made_up "for (r = 1; r <= 10; r++) {
+        pass(\"A\", jitter(1000)); kernel(\"fixed\", r, 0, text(\"run\", r))
+        pass(\"A\", jitter(90000) * $1); kernel(\"/tmp/cc$1\" r \".i\", r, 0, text(\"run\", r))
+    }"
+}
+
+temporary_names_get_the_cause_and_the_remedy() {
+    temporary_files 1 >old
+    temporary_files 3 >new
+    exits 3 diff old new
+    has out ' regression +\(true total\)$'
+    has out ' same +\(compared time\)$'
+    has out '^Cannot judge: the true totals disagree'
+    has out ' use --rename '
+    exits 3 diff --json old new
+    is '.verdict, .coverage[0].verdict, (.remedy | test("--rename"))' 'unknown regression true'
+    near '.coverage[0].old_share' 0.009 0.012
+    near '.coverage[0].change' 1.9 2.05
+    exits 1 diff --rename 'cc[0-9]+=cc' old new
+    has out '^Compared: 100% of the old time and 100% of the new'
+}
+
+a_kernel_left_unfinished_is_named() {
+    runs 10 1 >old
+    sed '/"k[45]"/s/}$/,"unfinished":true}/' old >new
+    exits 1 diff old new
+    has out ' unfinished +k5$'
+    has out '^Regression in: k[45] and 1 other kernel, which the new side left unfinished$'
+    exits 1 diff --json old new
+    is '.unmatched[0] | .kernel, .verdict, .unfinished_runs, .change' 'k4 regression 10 null'
+}
+
+a_trifle_is_listed_and_passes() {
+    runs 10 1 'pass("TINY", jitter(50)); pass("A", 9000); kernel("last", r, 0, text("run", r))' >old
+    runs 10 1 'pass("TINY", jitter(100)); pass("A", 9000); kernel("last", r, 0, text("run", r))' >new
+    run diff old new
+    has out ' regression \(trifle\) +tiny$'
+    has out '^A trifle moved by under 0.1% of the old total'
+    has out '^No regression: .*, but for trifles'
+    run diff --json old new
+    is '.verdict, (.rows[0] | .timer, .verdict, .trifle)' 'same TINY regression true'
+    exits 1 diff --min-share 0.01 old new
+}
+
+a_pass_that_stands_out_of_the_noise_is_shown_against_the_rest() {
+    for factor in 1 1.12; do
+        made_up "for (r = 1; r <= 10; r++) for (k = 1; k <= 8; k++) {
+            for (p = 1; p <= 7; p++) pass(\"P\" p, jitter(9000) * (1 + r / 10) * (p == 3 ? $factor : 1))
+            kernel(\"k\" k, r)
+        }" >"log$factor"
+    done
+    exits 1 diff log1 log1.12
+    has out ' regression +\+1[12]\.[0-9]% +p3$'
+    has out ' unproven +[-+][01]\.[0-9]% +p4$'
+    has out '^Regression in: p3 \(\+1[12]\.[0-9]% against the other passes\)$'
+    exits 1 diff --json log1 log1.12
+    is '.rows[1].verdict' same
+    near '.rows[0].against_rest.low' 0.08 0.12
+}
+
+groups_are_judged_apart() {
+    for factor in 1 1.5; do
+        made_up "for (r = 1; r <= 10; r++) {
+            pass(\"A\", jitter(90000)); kernel(\"main\", r, 0, key(\"tags\", \"{\\\"stage\\\":\\\"frag\\\"}\"))
+            pass(\"A\", jitter(2000) * $factor); kernel(\"main\", r, 0, key(\"tags\", \"{\\\"stage\\\":\\\"vert\\\"}\"))
+        }" >"log$factor"
+    done
+    exits 1 diff --json --group-by stage log1 log1.5
+    is '.tables[] | .group, .verdict' 'vert regression frag same'
+    is '.rows[] | .group, .verdict' 'vert regression frag same'
+    is '.kernels[0].tags.stage' vert
+    exits 1 diff --group-by stage log1 log1.5
+    has out ' same +stage=frag: a$'
+    has out '^Regression in: 1 whole group; stage=vert: a; 1 kernel$'
+}
+
+peak_memory_is_shown_and_not_judged() {
+    runs 10 1 >plain
+    sed 's/}$/,"peak_kib":10240}/' plain >old
+    sed 's/}$/,"peak_kib":20480}/' plain >new
+    run diff old new
+    has out '^Peak memory: 10.0 MiB, then 20.0 MiB: \+100.0% \(\+99'
+    run diff --json old new
+    is '.memory | .old_peak_kib, .peak_kib' '10240 20480'
+    run diff plain new
+    lacks out 'Peak memory'
 }
 
 tables_and_spawners_stay_out_of_each_others_sums() {
@@ -156,5 +247,11 @@ check the_text_names_what_changed
 check top_cuts_the_kernels_short_and_never_the_timers
 check weak_evidence_is_called_weak
 check the_text_says_what_was_not_compared
+check temporary_names_get_the_cause_and_the_remedy
+check a_kernel_left_unfinished_is_named
+check a_trifle_is_listed_and_passes
+check a_pass_that_stands_out_of_the_noise_is_shown_against_the_rest
+check groups_are_judged_apart
+check peak_memory_is_shown_and_not_judged
 check tables_and_spawners_stay_out_of_each_others_sums
 finish

@@ -1,25 +1,27 @@
 #include "change.h"
 
-/* No side is believed to be steadier than this, so that a few runs that agree by chance prove less.
- */
-static const double least_scatter = 0.002;
+static const change_range no_range = {NAN, NAN, NAN};
 
-static double change_at(const change *row, double offset) {
-    if (!row->ns[OLD] || !row->ns[NEW])
-        return NAN;
-    return expm1(row->log_ratio.value + offset);
+change_range range_of(estimate log_ratio) {
+    double reach = margin(log_ratio);
+    return (change_range){expm1(log_ratio.value), expm1(log_ratio.value - reach),
+                          expm1(log_ratio.value + reach)};
+}
+
+static bool has_ratio(const change *row) {
+    return row->ns[OLD] && row->ns[NEW] && !row->unfinished_runs;
+}
+
+change_range own_range(const change *row) {
+    return has_ratio(row) ? range_of(row->log_ratio) : no_range;
+}
+
+change_range range_against_rest(const change *row) {
+    return row->against_rest.freedom > 0 ? range_of(row->against_rest) : no_range;
 }
 
 double relative_change(const change *row) {
-    return change_at(row, 0);
-}
-
-double lowest_change(const change *row) {
-    return change_at(row, -margin(row->log_ratio));
-}
-
-double highest_change(const change *row) {
-    return change_at(row, margin(row->log_ratio));
+    return has_ratio(row) ? expm1(row->log_ratio.value) : NAN;
 }
 
 bool is_on_both_sides(const change *row) {
@@ -33,7 +35,7 @@ bool has_moved(const change *row) {
 size_t count_with(const change_list *rows, verdict wanted) {
     size_t count = 0;
     for (size_t i = 0; i < rows->count; i++)
-        count += rows->at[i].verdict == wanted;
+        count += rows->at[i].verdict == wanted && !rows->at[i].is_trifle;
     return count;
 }
 
@@ -41,63 +43,47 @@ size_t count_with(const change_list *rows, verdict wanted) {
 
 by_run new_by_run(const run_plan plans[SIDES]) {
     size_t old_runs = plans[OLD].runs, new_runs = plans[NEW].runs;
-    double *values = allocate(old_runs + new_runs, sizeof *values);
-    return (by_run){.of = {values, values + old_runs}, .runs = {old_runs, new_runs}};
+    return (by_run){allocate(old_runs + new_runs, sizeof(double)), {old_runs, new_runs}};
+}
+
+void clear_by_run(by_run *figures) {
+    memset(figures->of, 0, count_runs(figures) * sizeof *figures->of);
+}
+
+void add_by_run(by_run *to, const by_run *more) {
+    for (size_t run = 0; run < count_runs(to); run++)
+        to->of[run] += more->of[run];
 }
 
 void free_by_run(by_run *figures) {
-    free(figures->of[OLD]);
+    free(figures->of);
 }
 
-/* A figure may be zero, so each logarithm is that of one more. */
-estimate typical_log(const by_run *figures, const by_run *levels, int side) {
+static double unchanged(double figure) {
+    return figure;
+}
+
+static estimate typical_of(const by_run *figures, int side, double (*scale)(double)) {
     size_t runs = figures->runs[side];
-    double *logs = allocate(runs, sizeof *logs);
-    for (size_t run = 0; run < runs; run++) {
-        logs[run] = log1p(figures->of[side][run]);
-        if (levels)
-            logs[run] -= levels->of[side][run];
-    }
-    estimate e = trimmed_mean(logs, runs);
-    e.error = fmax(e.error, least_scatter / sqrt(fmax((double)runs, 1)));
-    free(logs);
+    double *scaled = allocate(runs, sizeof *scaled);
+    for (size_t run = 0; run < runs; run++)
+        scaled[run] = scale(side_of(figures, side)[run]);
+    estimate e = trimmed_mean(scaled, runs);
+    e.error = fmax(e.error, LEAST_SCATTER / sqrt(fmax((double)runs, 1)));
+    free(scaled);
     return e;
 }
 
+estimate measure_shift(const by_run *logs) {
+    return difference(typical_of(logs, OLD, unchanged), typical_of(logs, NEW, unchanged));
+}
+
+/* A figure may be zero, so each logarithm is that of one more. */
 estimate measure_change(const by_run *figures, uint64_t typical[SIDES]) {
     estimate logs[SIDES];
     for (int side = OLD; side < SIDES; side++) {
-        logs[side] = typical_log(figures, NULL, side);
+        logs[side] = typical_of(figures, side, log1p);
         typical[side] = rounded(expm1(logs[side].value));
     }
     return difference(logs[OLD], logs[NEW]);
-}
-
-/* ---- Judging ---- */
-
-bool is_testable(const change *row) {
-    return row->log_ratio.freedom > 0 && row->ns[OLD] && row->ns[NEW] && !row->too_short;
-}
-
-size_t count_testable(const change_list *rows) {
-    size_t count = 0;
-    for (size_t i = 0; i < rows->count; i++)
-        count += is_testable(&rows->at[i]);
-    return count;
-}
-
-verdict judge_change(const change *row, test_limits limits) {
-    if (!is_testable(row))
-        return UNKNOWN;
-    if (fabs(relative_change(row)) < limits.threshold || p_value(row->log_ratio) > limits.risk)
-        return SAME;
-    return row->log_ratio.value > 0 ? REGRESSION : IMPROVEMENT;
-}
-
-void judge_changes(change_list *rows, test_limits limits) {
-    size_t tests = count_testable(rows);
-    if (tests)
-        limits.risk /= (double)tests;
-    for (size_t i = 0; i < rows->count; i++)
-        rows->at[i].verdict = judge_change(&rows->at[i], limits);
 }

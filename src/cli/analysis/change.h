@@ -1,8 +1,7 @@
-/* One row of a comparison, and the test that gives it a verdict.
+/* One row of a comparison, as measured. verdicts.h judges it.
  *
- * Each run gives one figure for a table, a timer or a kernel. Noise multiplies times, so the test
- * is on their logarithms: Yuen's test, between the trimmed means of the two sides. A row has
- * changed if that test says so, and it moved by at least the threshold. */
+ * Each run gives one figure for a whole, a timer or a kernel. Noise multiplies times, so the sides
+ * are compared by the trimmed means of those figures' logarithms. */
 #ifndef CLI_ANALYSIS_CHANGE_H
 #define CLI_ANALYSIS_CHANGE_H
 
@@ -12,58 +11,80 @@
 /* In rising order of what they mean for the comparison as a whole. */
 typedef enum verdict { UNKNOWN, SAME, IMPROVEMENT, REGRESSION } verdict;
 
-/* What became of a whole table's time, a timer's self time or a kernel's time. */
+/* No side is believed to be steadier than this, so that a few runs that agree by chance prove less.
+ */
+#define LEAST_SCATTER 0.002
+
+/* How most passes moved together, as log ratios of new to old. See moments.h. */
+typedef struct level_change {
+    estimate typical;
+    double at_best; /* between each kernel's fastest runs */
+} level_change;
+
+/* What became of a section's whole time, a timer's self time or a kernel's time. */
 typedef struct change {
-    const char *table;
+    const section *section;
+    size_t table;         /* its place among the comparison's tables */
     size_t timer;         /* for a kernel, the timer that changed most; NONE for none */
-    const kernel *kernel; /* one of its repeats; null for a table or a timer */
+    const kernel *kernel; /* one of its repeats; null for a whole or a timer */
     uint64_t ns[SIDES];   /* in a typical run */
     uint64_t total_ns[SIDES], calls[SIDES]; /* a timer's, in a typical run */
     bool ran[SIDES];                        /* in any kernel, compared or not */
+    bool spans_groups; /* it is of the whole table, and `section` is only the first */
     bool too_short;
-    estimate log_ratio; /* of new to old */
+    size_t unfinished_runs;   /* new runs that left it unfinished, if no old run did */
+    estimate log_ratio;       /* of new to old */
+    estimate against_rest;    /* a timer's, against the other passes; zeros if it has none */
+    level_change rest;        /* of those passes */
+    bool may_hold_moved_time; /* it has timers inside it, and some timer is new or gone */
+
     verdict verdict;
+    bool by_the_rest; /* the verdict rests on against_rest alone */
+    bool is_trifle;   /* it moved, but by too little time to decide the comparison */
 } change;
 
 typedef LIST(change) change_list;
 
-/* The change, and the ends of its 95% interval: 0.1 is 10% slower. NAN where there is none. */
-double relative_change(const change *row);
-double lowest_change(const change *row);
-double highest_change(const change *row);
+/* A change, and the ends of its 95% interval: 0.1 is 10% more. NAN where there is none. */
+typedef struct change_range {
+    double change, low, high;
+} change_range;
+
+change_range range_of(estimate log_ratio);
+change_range own_range(const change *row);
+change_range range_against_rest(const change *row);
+double relative_change(const change *row); /* own_range().change, but far quicker */
 
 bool is_on_both_sides(const change *row);
 bool has_moved(const change *row); /* it is an improvement or a regression */
+/* Trifles are not counted. */
 size_t count_with(const change_list *rows, verdict wanted);
 
 /* ---- Measuring ---- */
 
-/* One figure for each run of each side. */
+/* One figure for each run: the old side's, and then the new side's. */
 typedef struct by_run {
-    double *of[SIDES];
+    double *of;
     size_t runs[SIDES];
 } by_run;
 
 by_run new_by_run(const run_plan plans[SIDES]); /* zeros */
+void clear_by_run(by_run *figures);
+void add_by_run(by_run *to, const by_run *more);
 void free_by_run(by_run *figures);
 
-/* The trimmed mean of one side's logarithms. Unless `levels` is null, each run's level is first
- * taken from its logarithm. */
-estimate typical_log(const by_run *figures, const by_run *levels, int side);
+static inline size_t count_runs(const by_run *figures) {
+    return figures->runs[OLD] + figures->runs[NEW];
+}
+
+/* The first of a side's figures. */
+static inline double *side_of(const by_run *figures, int side) {
+    return side == OLD ? figures->of : figures->of + figures->runs[OLD];
+}
+
+/* How far the new side's figures lie above the old side's. They must be logarithms already. */
+estimate measure_shift(const by_run *logs);
 /* Gives each side's typical figure, and returns the logarithm of their ratio. */
 estimate measure_change(const by_run *figures, uint64_t typical[SIDES]);
-
-/* ---- Judging ---- */
-
-typedef struct test_limits {
-    double risk;      /* the chance of a false alarm */
-    double threshold; /* the least relative change that counts */
-} test_limits;
-
-bool is_testable(const change *row);
-size_t count_testable(const change_list *rows);
-verdict judge_change(const change *row, test_limits limits);
-/* Gives each row its verdict. The rows share the risk: Bonferroni's correction. */
-void judge_changes(change_list *rows, test_limits limits);
 
 #endif

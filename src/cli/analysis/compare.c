@@ -1,16 +1,11 @@
 #include "compare.h"
 
-#include "kernel_changes.h"
-#include "timer_changes.h"
-
-/* The chance of a false alarm that each family of tests may spend; together, under 5%. */
-static const double whole_risk = 0.01;
-static const double timer_risk = 0.015;
-static const double odd_timer_risk = 0.01;
-static const double kernel_risk = 0.005;
-
 /* With fewer runs on a side, only large changes show. */
 enum { ENOUGH_RUNS = 5 };
+/* With less of a side's time compared, nothing can be promised of it. */
+static const double least_coverage = 0.5;
+
+/* ---- Order ---- */
 
 static uint64_t distance(const change *row) {
     if (row->ns[NEW] > row->ns[OLD])
@@ -22,73 +17,108 @@ static int by_verdict_then_distance(const void *left, const void *right) {
     const change *a = left, *b = right;
     if (a->verdict != b->verdict && (has_moved(a) || has_moved(b)))
         return ORDER(b->verdict, a->verdict);
+    if (a->is_trifle != b->is_trifle)
+        return ORDER(a->is_trifle, b->is_trifle);
     if (distance(a) != distance(b))
         return ORDER(distance(b), distance(a));
+    if (a->section != b->section)
+        return ORDER(a->section, b->section);
     if (a->kernel)
         return ORDER(a->kernel->first, b->kernel->first);
     return ORDER(a->timer, b->timer);
 }
 
-/* Sorts the rows, and raises the comparison's verdict to the gravest among them. */
-static void conclude_from(comparison *c, change_list *rows) {
-    SORT(*rows, by_verdict_then_distance);
-    for (size_t i = 0; i < rows->count; i++)
-        if (rows->at[i].verdict > c->verdict)
-            c->verdict = rows->at[i].verdict;
+/* ---- The conclusion ---- */
+
+/* Raises each table's verdict to the gravest among its rows. */
+static void raise_verdicts(verdict *of_table, const change_list *rows) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const change *row = &rows->at[i];
+        verdict counted = row->is_trifle ? SAME : row->verdict;
+        if (counted > of_table[row->table])
+            of_table[row->table] = counted;
+    }
 }
 
-static doubt find_doubt(const comparison *c) {
+/* Why the verdict of a table's rows cannot stand for all of its time. */
+static doubt doubt_coverage(const table_coverage *table, verdict of_rows,
+                            const comparison_rules *rules) {
+    bool total_grew = table->total.verdict == REGRESSION;
+    if (!is_partial(table) || (total_grew && of_rows == REGRESSION))
+        return NO_DOUBT;
+    bool disagree = total_grew || table->compared.verdict == REGRESSION || has_gap(table, rules);
+    if (!disagree && of_rows == REGRESSION)
+        return NO_DOUBT;
+    if (table->runs_differ)
+        return RUNS_DIFFER;
+    if (disagree)
+        return TOTALS_DISAGREE;
+    return fmin(table->share[OLD], table->share[NEW]) < least_coverage ? LITTLE_COMPARED : NO_DOUBT;
+}
+
+/* Sets the gravest verdict of the tables that are not in doubt, and the doubt of one that is. */
+static void weigh_tables(comparison *c) {
+    verdict *of_table = allocate(c->rows.tables.count, sizeof *of_table);
+    raise_verdicts(of_table, &c->rows.wholes);
+    raise_verdicts(of_table, &c->rows.timers);
+    raise_verdicts(of_table, &c->rows.kernels);
+    for (size_t i = 0; i < c->rows.tables.count; i++) {
+        doubt found = doubt_coverage(&c->rows.tables.at[i], of_table[i], &c->rules);
+        if (found != NO_DOUBT)
+            c->doubt = found;
+        else if (of_table[i] > c->verdict)
+            c->verdict = of_table[i];
+    }
+    free(of_table);
+}
+
+static doubt doubt_evidence(const comparison *c) {
     size_t fewest_runs = at_most(c->runs[OLD], c->runs[NEW]);
-    if (!c->wholes.count)
+    if (!c->rows.wholes.count)
         return NO_KERNEL_IN_COMMON;
+    if (fewest_runs < 2)
+        return ONE_RUN;
+    if (c->doubt != NO_DOUBT)
+        return c->doubt;
     if (c->verdict == UNKNOWN)
-        return fewest_runs < 2 ? ONE_RUN : NO_TIME_TO_TRUST;
+        return NO_TIME_TO_TRUST;
     if (c->verdict != SAME)
         return NO_DOUBT;
     if (fewest_runs < ENOUGH_RUNS)
         return FEW_RUNS;
-    if (margin(c->wholes.at[0].log_ratio) > log1p(2 * DEFAULT_THRESHOLD))
-        return MUCH_NOISE;
-    return NO_DOUBT;
+    return is_unproven(&c->rows.wholes.at[0], &c->rules) ? MUCH_NOISE : NO_DOUBT;
 }
 
-static void judge_matched(comparison *c, const selection *input, const run_plan plans[SIDES],
-                          const repeat_list *repeats) {
-    double threshold = c->rules.threshold;
-    kernel_changes measured = measure_kernels(input, plans, repeats);
-    c->wholes = measured.wholes;
-    c->kernels = measured.kernels;
-    judge_changes(&c->wholes, (test_limits){whole_risk, threshold});
-    judge_changes(&c->kernels, (test_limits){kernel_risk, threshold});
-    c->timers = compare_timers(input, plans, repeats,
-                               (timer_limits){timer_risk, odd_timer_risk, threshold});
+static void conclude(comparison *c) {
+    weigh_tables(c);
+    if (c->verdict == REGRESSION || count_with(&c->rows.unmatched, REGRESSION)) {
+        c->verdict = REGRESSION;
+        c->doubt = NO_DOUBT;
+        return;
+    }
+    if (c->doubt != NO_DOUBT)
+        c->verdict = UNKNOWN;
+    c->doubt = doubt_evidence(c);
 }
 
 comparison compare_sides(const selection *input, const comparison_rules *rules) {
     run_plan plans[SIDES] = {plan_runs(input, OLD), plan_runs(input, NEW)};
-    matching matched = match_kernels(input, plans);
     comparison c = {.rules = *rules,
                     .runs = {plans[OLD].runs, plans[NEW].runs},
-                    .unmatched = matched.unmatched,
-                    .uneven = matched.uneven,
-                    .without_unnamed = matched.without_unnamed,
-                    .stray_processes = {plans[OLD].left_out, plans[NEW].left_out}};
-    judge_matched(&c, input, plans, &matched.repeats);
-    free(matched.repeats.at);
+                    .stray_processes = {plans[OLD].left_out, plans[NEW].left_out},
+                    .rows = measure_sides(input, plans)};
     free(plans[OLD].run_of);
     free(plans[NEW].run_of);
 
-    conclude_from(&c, &c.wholes);
-    conclude_from(&c, &c.timers);
-    conclude_from(&c, &c.kernels);
-    conclude_from(&c, &c.unmatched);
-    c.doubt = find_doubt(&c);
+    judge_rows(&c.rows, rules);
+    SORT(c.rows.wholes, by_verdict_then_distance);
+    SORT(c.rows.timers, by_verdict_then_distance);
+    SORT(c.rows.kernels, by_verdict_then_distance);
+    SORT(c.rows.unmatched, by_verdict_then_distance);
+    conclude(&c);
     return c;
 }
 
 void free_comparison(comparison *c) {
-    free(c->wholes.at);
-    free(c->timers.at);
-    free(c->kernels.at);
-    free(c->unmatched.at);
+    free_measurements(&c->rows);
 }

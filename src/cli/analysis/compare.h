@@ -1,29 +1,29 @@
 /* What a change did: the result that `diff` and `ab` print. It compares the OLD and NEW sides of a
- * selection, by the method that docs/command.md gives:
+ * selection, by the method that docs/statistics.md gives:
  *
- *     runs.h            sorts each side's processes into runs
- *     match.h           finds the kernels that every run has
- *     kernel_changes.h  measures each kernel, and each table as a whole
- *     timer_changes.h   measures and judges each timer
- *     change.h          is the test that all of those rows get
- *     compare.c         shares out the risk of a false alarm, and draws the conclusion */
+ *     runs.h         sorts each side's processes into runs
+ *     measure.h      measures each row, with the help of:
+ *       match.h        which finds each kernel in each run
+ *       kernel_runs.h  which holds one kernel's figures
+ *       moments.h      which sets each pass against the rest of its kernel
+ *       coverage.h     which keeps count of what was not compared
+ *     verdicts.h     judges each row
+ *     compare.c      draws the conclusion */
 #ifndef CLI_ANALYSIS_COMPARE_H
 #define CLI_ANALYSIS_COMPARE_H
 
-#include "change.h"
+#include "verdicts.h"
 
-#define DEFAULT_THRESHOLD 0.05
-
-typedef struct comparison_rules {
-    double threshold; /* the least relative change that counts */
-} comparison_rules;
-
-/* Why the verdict is UNKNOWN, or why a verdict of SAME proves little. */
 typedef enum doubt {
     NO_DOUBT,
+    /* Why the verdict is UNKNOWN. */
     NO_KERNEL_IN_COMMON,
     ONE_RUN,
     NO_TIME_TO_TRUST,
+    RUNS_DIFFER,     /* the runs of one side are not repeats of each other */
+    TOTALS_DISAGREE, /* with the time that was compared */
+    LITTLE_COMPARED,
+    /* Why a verdict of SAME proves little. */
     FEW_RUNS,
     MUCH_NOISE
 } doubt;
@@ -31,16 +31,10 @@ typedef enum doubt {
 typedef struct comparison {
     comparison_rules rules;
     size_t runs[SIDES];
-    /* In each list, regressions come first, then improvements, and the largest first. */
-    change_list wholes, timers, kernels;
-
-    /* What was not compared. match.h explains the first three. */
-    change_list unmatched;
-    size_t uneven;
-    bool without_unnamed;
     size_t stray_processes[SIDES]; /* those in no whole run */
-
-    verdict verdict; /* the gravest of any row */
+    /* In each list of changes, regressions come first, then improvements, and the largest first. */
+    measurements rows;
+    verdict verdict;
     doubt doubt;
 } comparison;
 

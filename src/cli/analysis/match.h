@@ -1,8 +1,8 @@
-/* Decides which kernels a comparison rests on. Like is compared with like: a kernel counts only if
- * every run of both sides has it equally often, and finished it.
+/* Finds each kernel of a section in each run. A kernel is known from run to run by its lineage, and
+ * its repeats within a run add up.
  *
- * A kernel is known by its lineage: its table, its name and the names around it. Where that is not
- * unique, as with a `main` in many files, its holders in a run are added up. */
+ * Like is compared with like, so a named kernel counts only if every run of both sides has it, and
+ * finished it. Time outside named kernels always counts. */
 #ifndef CLI_ANALYSIS_MATCH_H
 #define CLI_ANALYSIS_MATCH_H
 
@@ -11,22 +11,33 @@
 /* A kernel as one run has it. */
 typedef struct repeat {
     const kernel *kernel;
-    int side;
-    size_t run;
+    size_t run; /* its place in a by_run; NONE if its process is in no whole run */
 } repeat;
 
 typedef LIST(repeat) repeat_list;
 
-typedef struct matching {
-    repeat_list repeats;   /* of the kernels that count, with those of one lineage together */
-    change_list unmatched; /* kernels that only one side has */
-    size_t uneven;         /* kernels that both sides have, but not every run equally often */
-    bool without_unnamed;  /* time outside named kernels was left out */
-} matching;
+/* Those of one lineage are together, in the order of their runs. The caller frees the list. */
+repeat_list list_repeats(const selection *input, const section *s, const run_plan plans[SIDES]);
 
-/* The caller frees both lists. */
-matching match_kernels(const selection *input, const run_plan plans[SIDES]);
-/* Where the repeats with the lineage of the one at `start` end. */
-size_t end_of_lineage(const repeat_list *repeats, size_t start);
+typedef enum standing {
+    COMPARED,
+    ONE_SIDED, /* no run of the other side has it */
+    UNEVEN,    /* both sides have it, but some run lacks it or left it unfinished */
+    CUT_SHORT, /* the old side always finished it, and the new side did not */
+    IN_NO_RUN
+} standing;
+
+/* The repeats of one lineage. */
+typedef struct match {
+    const repeat *first, *end; /* those in whole runs */
+    const repeat *next;        /* where the next lineage begins */
+    standing standing;
+    size_t runs[SIDES];            /* how many have it */
+    size_t unfinished_runs[SIDES]; /* a process in no whole run counts as one */
+} match;
+
+/* Takes the lineage that begins at `first`. */
+match match_from(const selection *input, const repeat_list *repeats, const repeat *first,
+                 const run_plan plans[SIDES]);
 
 #endif

@@ -67,11 +67,6 @@ waiting waiting_in_table(const selection *input, const char *table);
 waiting waiting_in_section(const selection *input, const section *s);
 waiting waiting_in_kernel(const selection *input, const kernel *k);
 
-static inline bool is_apart(const selection *input, const kernel *k) {
-    (void)input, (void)k;
-    return false;
-}
-
 static inline const process *process_of(const selection *input, const kernel *k) {
     return &input->book->processes.at[k->process];
 }

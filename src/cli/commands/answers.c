@@ -3,6 +3,7 @@
 #include "../analysis/lookup.h"
 #include "../print/csv.h"
 #include "../print/diff.h"
+#include "../print/diff_json.h"
 #include "../print/folded.h"
 #include "../print/html.h"
 #include "../print/outliers.h"

@@ -130,13 +130,15 @@ static const command commands[] = {
     {.name = "diff",
      .operands = "OLD NEW",
      .least_operands = 2,
-     .option_names = FILTERS "kernel threshold top json",
+     .option_names = FILTERS "kernel threshold min-share top json",
      .run = run_diff,
      .summary = "What did my change do?",
-     .details = "Compares each timer and kernel, on the kernels that both sides have. Each side\n"
-                "needs several runs, which 'record -n' and 'ab' make. For several logs a side,\n"
-                "write OLD... vs NEW...\n"
-                "Exits with 1 on a regression, 0 on none, and 3 if it cannot judge.",
+     .details =
+         "Compares each timer and kernel, on the kernels that every run has. Each side\n"
+         "needs several runs, which 'record -n' and 'ab' make. For several logs a side,\n"
+         "write OLD... vs NEW... If over 5% of the time cannot be compared, the true totals\n"
+         "must agree.\n"
+         "Exits with 1 on a regression, 0 on none, and 3 if it cannot judge.",
      .example = "tickslot diff --threshold 10 old.log new.log"},
     {.name = "record",
      .operands = "-- COMMAND...",
@@ -153,7 +155,7 @@ static const command commands[] = {
     {.name = "ab",
      .operands = "'OLD COMMAND' 'NEW COMMAND'",
      .least_operands = 2,
-     .option_names = FILTERS RUNNING "kernel keep threshold top json",
+     .option_names = FILTERS RUNNING "kernel keep threshold min-share top json",
      .run = run_both_and_diff,
      .summary = "Run two commands by turns, then diff.",
      .details =

@@ -105,6 +105,8 @@ static const known_option known[] = {
      "a flat list of timers, in place of the call tree"},
     {"threshold", 0, "PERCENT", read_percent, FIELD(comparison.threshold),
      "ignore changes smaller than this (default 5)"},
+    {"min-share", 0, "PERCENT", read_percent, FIELD(comparison.min_share),
+     "a change under this share of the total is a trifle (default 0.1)"},
     {"top", 0, "N", read_count_or_all, FIELD(layout.top), "how many kernels to list, or 'all'"},
     {"kernel", 'k', "GLOB", read_pattern, FIELD(selection.wanted.kernels),
      "only these kernels; may be repeated"},
@@ -227,7 +229,7 @@ static _Noreturn void refuse_option(const command *which, int code, const char *
 }
 
 options read_options(const command *which, int argc, char **argv) {
-    options given = {.comparison.threshold = DEFAULT_THRESHOLD};
+    options given = {.comparison = DEFAULT_COMPARISON_RULES};
     getopt_tables tables = tables_for(which);
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         const known_option *option = option_with(code);

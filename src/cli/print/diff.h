@@ -1,5 +1,5 @@
-/* Prints a comparison. For people: the tables and timers, the kernels that moved, what was not
- * compared, and last the conclusion. JSON has every row. Both use the same words for verdicts. */
+/* Prints a comparison for people: the wholes and timers, the kernels that moved, how much was
+ * compared, and last the conclusion. */
 #ifndef CLI_PRINT_DIFF_H
 #define CLI_PRINT_DIFF_H
 
@@ -7,6 +7,5 @@
 #include "layout.h"
 
 void print_comparison(const selection *input, const comparison *c, const layout *how);
-void write_comparison(const selection *input, const comparison *c, const layout *how);
 
 #endif

@@ -26,7 +26,6 @@ void add_group_cell(grid *g, const selection *input, const char *group);
 
 /* Prints what tells the section from the others, if anything does. */
 void introduce_section(const selection *input, const section *s);
-#define mention_spawners mention_waiting
 /* Says how much time had no size, and what was made of repeats. */
 void explain_coverage(const size_coverage *c);
 void explain_too_short(void);

@@ -7,7 +7,7 @@
 enum { RUNS = 10, KERNELS = 5 };
 
 static comparison compare(void) {
-    return compare_sides(select_all(), &(comparison_rules){.threshold = DEFAULT_THRESHOLD});
+    return compare_sides(select_all(), &DEFAULT_COMPARISON_RULES);
 }
 
 static void put_verdict(tks_text *text, verdict v) {
@@ -18,9 +18,9 @@ static void put_verdict(tks_text *text, verdict v) {
 #define ASSERT_VERDICTS(list, expected) ASSERT_COLUMN(list, .verdict, expected, put_verdict)
 
 static change row_of(const comparison *c, const char *id) {
-    for (size_t i = 0; i < c->timers.count; i++)
-        if (!strcmp(timer_id(c->timers.at[i].timer), id))
-            return c->timers.at[i];
+    for (size_t i = 0; i < c->rows.timers.count; i++)
+        if (!strcmp(timer_id(c->rows.timers.at[i].timer), id))
+            return c->rows.timers.at[i];
     ck_abort_msg("no row for %s", id);
     return (change){0};
 }
@@ -77,7 +77,7 @@ START_TEST(the_processes_of_one_make_are_one_run) {
     comparison c = compare();
     ck_assert_int_eq(c.verdict, UNKNOWN);
     ck_assert_uint_eq(c.runs[OLD], 1);
-    ASSERT_BETWEEN(relative_change(&c.timers.at[0]), 0.18, 0.22);
+    ASSERT_BETWEEN(relative_change(&c.rows.timers.at[0]), 0.18, 0.22);
     free_comparison(&c);
 }
 
@@ -122,7 +122,7 @@ START_TEST(a_run_that_died_early_is_left_out) {
     comparison c = compare();
     ck_assert_int_eq(c.verdict, REGRESSION);
     ck_assert_uint_eq(c.runs[NEW], RUNS - 1);
-    ck_assert_uint_eq(c.uneven, 0);
+    ck_assert_uint_eq(c.rows.uneven, 0);
     free_comparison(&c);
 }
 
@@ -145,15 +145,16 @@ START_TEST(a_process_that_lost_a_record_is_no_repeat) {
 
 /* ---- What is compared ---- */
 
-START_TEST(one_more_holder_of_a_name_is_no_regression) {
+START_TEST(one_more_holder_of_a_name_adds_to_its_time) {
     make_sides(add_named_runs, 1);
     for (int run = 1; run <= RUNS; run++) {
         pass("A", 900000);
         END_RECORD(.name = "k1", .size = 1, .pid = 100 + run, .run = run);
     }
     comparison c = compare();
-    ck_assert_int_eq(c.verdict, SAME);
-    ck_assert_uint_eq(c.uneven, 1);
+    ck_assert_int_eq(c.verdict, REGRESSION);
+    ck_assert_str_eq(c.rows.kernels.at[0].kernel->name, "k1");
+    ASSERT_BETWEEN(c.rows.kernels.at[0].ns[NEW], 908000, 910000);
     free_comparison(&c);
 }
 
@@ -173,11 +174,11 @@ START_TEST(a_single_slow_kernel_is_a_regression) {
     make_sides(add_runs_with_one_slow_kernel, 3);
     comparison c = compare();
     ck_assert_int_eq(c.verdict, REGRESSION);
-    ASSERT_VERDICTS(c.timers, "same same");
-    ck_assert_uint_eq(count_with(&c.kernels, REGRESSION), 1);
-    ck_assert_int_eq(c.kernels.at[0].verdict, REGRESSION);
-    ck_assert_str_eq(c.kernels.at[0].kernel->name, "k7");
-    ck_assert_str_eq(timer_id(c.kernels.at[0].timer), "B");
+    ASSERT_VERDICTS(c.rows.timers, "same same");
+    ck_assert_uint_eq(count_with(&c.rows.kernels, REGRESSION), 1);
+    ck_assert_int_eq(c.rows.kernels.at[0].verdict, REGRESSION);
+    ck_assert_str_eq(c.rows.kernels.at[0].kernel->name, "k7");
+    ck_assert_str_eq(timer_id(c.rows.kernels.at[0].timer), "B");
     free_comparison(&c);
 }
 
@@ -224,7 +225,7 @@ int main(void) {
     tcase_add_test(cases, repeats_within_a_process_are_one_run);
     tcase_add_test(cases, a_run_that_died_early_is_left_out);
     tcase_add_test(cases, a_process_that_lost_a_record_is_no_repeat);
-    tcase_add_test(cases, one_more_holder_of_a_name_is_no_regression);
+    tcase_add_test(cases, one_more_holder_of_a_name_adds_to_its_time);
     tcase_add_test(cases, a_single_slow_kernel_is_a_regression);
     tcase_add_test(cases, moving_time_between_timers_is_no_regression);
     tcase_add_test(cases, a_timer_too_short_to_trust_is_not_judged);

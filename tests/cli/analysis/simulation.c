@@ -59,7 +59,7 @@ typedef struct rates {
 } rates;
 
 static rates simulate(scenario s) {
-    static const comparison_rules rules = {.threshold = DEFAULT_THRESHOLD};
+    const comparison_rules rules = DEFAULT_COMPARISON_RULES;
     const char *wanted = getenv("COMPARISONS");
     long comparisons = wanted ? strtol(wanted, NULL, 10) : 400;
     double share = 100 / (double)comparisons;
@@ -74,9 +74,9 @@ static rates simulate(scenario s) {
         ck_assert(c.verdict != UNKNOWN);
         r.any_change += share * (c.verdict != SAME);
         r.regression += share * (c.verdict == REGRESSION);
-        for (size_t j = 0; j < c.timers.count; j++)
+        for (size_t j = 0; j < c.rows.timers.count; j++)
             r.first_caught +=
-                share * (!c.timers.at[j].timer && c.timers.at[j].verdict == REGRESSION);
+                share * (!c.rows.timers.at[j].timer && c.rows.timers.at[j].verdict == REGRESSION);
         free_comparison(&c);
         free_selection(&input);
         free_logbook(&book);

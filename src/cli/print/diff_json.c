@@ -1,0 +1,127 @@
+#include "diff_json.h"
+
+#include "diff_wording.h"
+#include "json_parts.h"
+
+static void write_verdict(json_writer *out, const selection *input, const change *row) {
+    write_table_name(out, row->section->table);
+    if (input->split_by_group)
+        write_string(out, "group", row->section->group);
+    write_string(out, "verdict", verdict_name(row->verdict));
+    write_bool(out, "trifle", row->is_trifle);
+    write_string(out, "presence", presence(row));
+}
+
+static void write_range(json_writer *out, change_range range) {
+    write_real(out, "change", range.change);
+    write_real(out, "low", range.low);
+    write_real(out, "high", range.high);
+}
+
+static void write_totals(json_writer *out, const uint64_t ns[SIDES]) {
+    write_uint(out, "total_ns", ns[NEW]);
+    write_uint(out, "old_total_ns", ns[OLD]);
+}
+
+static void write_wholes(json_writer *out, const selection *input, const change_list *rows) {
+    begin_array(out, "tables");
+    for (size_t i = 0; i < rows->count; i++) {
+        begin_object(out, NULL);
+        write_verdict(out, input, &rows->at[i]);
+        write_range(out, own_range(&rows->at[i]));
+        write_totals(out, rows->at[i].ns);
+        end_object(out);
+    }
+    end_array(out);
+}
+
+static void write_timers(json_writer *out, const selection *input, const change_list *rows) {
+    begin_array(out, "rows");
+    for (size_t i = 0; i < rows->count; i++) {
+        const change *row = &rows->at[i];
+        begin_object(out, NULL);
+        write_timer_name(out, input, row->timer);
+        write_verdict(out, input, row);
+        write_range(out, own_range(row));
+        begin_object(out, "against_rest");
+        write_range(out, range_against_rest(row));
+        end_object(out);
+        write_totals(out, row->total_ns);
+        write_uint(out, "self_ns", row->ns[NEW]);
+        write_uint(out, "old_self_ns", row->ns[OLD]);
+        write_uint(out, "calls", row->calls[NEW]);
+        write_uint(out, "old_calls", row->calls[OLD]);
+        write_bool(out, "too_short", row->too_short);
+        end_object(out);
+    }
+    end_array(out);
+}
+
+static void write_kernel_changes(json_writer *out, const char *key, const selection *input,
+                                 const change_list *rows, size_t limit) {
+    begin_array(out, key);
+    for (size_t i = 0; i < at_most(rows->count, limit); i++) {
+        const change *row = &rows->at[i];
+        begin_object(out, NULL);
+        write_string(out, "kernel", row->kernel->name);
+        write_tags_and_key(out, row->kernel);
+        write_string(out, "outer", row->kernel->outer);
+        if (row->timer != NONE)
+            write_timer_name(out, input, row->timer);
+        write_verdict(out, input, row);
+        write_real(out, "change", relative_change(row));
+        write_totals(out, row->ns);
+        if (row->unfinished_runs)
+            write_uint(out, "unfinished_runs", row->unfinished_runs);
+        end_object(out);
+    }
+    end_array(out);
+}
+
+static void write_memory(json_writer *out, const memory_change *memory) {
+    if (!memory->kib[OLD] || !memory->kib[NEW])
+        return;
+    begin_object(out, "memory");
+    write_uint(out, "peak_kib", memory->kib[NEW]);
+    write_uint(out, "old_peak_kib", memory->kib[OLD]);
+    write_range(out, range_of(memory->log_ratio));
+    end_object(out);
+}
+
+static void write_table_coverage(json_writer *out, const measurements *rows) {
+    begin_array(out, "coverage");
+    for (size_t i = 0; i < rows->tables.count; i++) {
+        const table_coverage *table = &rows->tables.at[i];
+        begin_object(out, NULL);
+        write_table_name(out, table->table);
+        write_real(out, "share", table->share[NEW]);
+        write_real(out, "old_share", table->share[OLD]);
+        write_string(out, "verdict", verdict_name(table->total.verdict));
+        write_range(out, own_range(&table->total));
+        write_totals(out, table->total.ns);
+        end_object(out);
+    }
+    end_array(out);
+}
+
+void write_comparison(const selection *input, const comparison *c, const layout *how) {
+    json_writer out = {.to = stdout};
+    begin_object(&out, NULL);
+    write_string(&out, "verdict", verdict_name(c->verdict));
+    if (c->verdict == UNKNOWN) {
+        write_string(&out, "reason", cause_of(c->doubt));
+        write_string(&out, "remedy", remedy_for(c->doubt));
+    }
+    write_uint(&out, "old_runs", c->runs[OLD]);
+    write_uint(&out, "new_runs", c->runs[NEW]);
+    write_real(&out, "threshold", c->rules.threshold);
+    write_real(&out, "min_share", c->rules.min_share);
+    write_uint(&out, "uneven_kernels", c->rows.uneven);
+    write_memory(&out, &c->rows.memory);
+    write_table_coverage(&out, &c->rows);
+    write_wholes(&out, input, &c->rows.wholes);
+    write_timers(&out, input, &c->rows.timers);
+    write_kernel_changes(&out, "kernels", input, &c->rows.kernels, row_limit(how, ALL_ROWS));
+    write_kernel_changes(&out, "unmatched", input, &c->rows.unmatched, row_limit(how, ALL_ROWS));
+    end_object(&out);
+}
