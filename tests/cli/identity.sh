@@ -192,7 +192,7 @@ an_idle_worker_is_in_no_share() {
         lacks out Waiting
     done
     for format in csv folded; do
-        run export $format log
+        run export "$format" log
         has err 'Set apart: 97.000 ms'
         lacks out unaccounted
     done

@@ -27,7 +27,8 @@ static int by_group_then_fastest(const void *left, const void *right) {
     return ORDER(b->kernel->first, a->kernel->first);
 }
 
-/* If timers are filtered, a kernel that spent nothing in them is left out. */
+/* If timers are filtered, a kernel that spent nothing in them is left out. Each begins in a group
+ * of its own, whose number is below the count of all kernels. */
 static timed_list time_named_kernels(const selection *input, const section *s) {
     timed_list timed = {0};
     tally one = new_tally(input);
@@ -41,7 +42,7 @@ static timed_list time_named_kernels(const selection *input, const section *s) {
             ns = chosen_ns(&one);
         }
         if (ns || !input->filters_timers)
-            PUSH(timed, (timed_kernel){.kernel = k, .ns = ns});
+            PUSH(timed, (timed_kernel){.kernel = k, .ns = ns, .group = i});
     }
     free_tally(&one);
     return timed;
@@ -85,29 +86,31 @@ static void put_in_turn(const selection *input, timed_list *timed) {
     free_dictionary(&kinds);
 }
 
-static bool has_named_runs(const logbook *book) {
-    for (size_t i = 0; i < book->processes.count; i++)
-        if (book->processes.at[i].run)
+static bool has_several_runs(const logbook *book) {
+    const char *first = NULL;
+    for (size_t i = 0; i < book->processes.count; i++) {
+        const char *run = book->processes.at[i].run;
+        if (!first)
+            first = run;
+        else if (run && run != first)
             return true;
+    }
     return false;
 }
 
 /* Kernels of one kind are repeats only across named runs: the second `main` of one run goes with
  * the second of the next. Where their order is chance, the second fastest does. */
 static void group_repeats(const selection *input, timed_list *timed) {
-    if (has_named_runs(input->book))
-        put_in_turn(input, timed);
+    put_in_turn(input, timed);
     dictionary in_runs = {0}, groups = {0};
     size_t *times_seen = allocate(timed->count, sizeof *times_seen);
     for (size_t i = 0; i < timed->count; i++) {
         timed_kernel *t = &timed->at[i];
         const char *run = process_of(input, t->kernel)->run;
-        if (!run) {
-            t->group = timed->count + i; /* a number that no other has */
+        if (!run)
             continue;
-        }
         size_t turn = times_seen[number_of(&in_runs, KEY(t->kind, (uintptr_t)run))]++;
-        t->group = number_of(&groups, KEY(t->kind, turn));
+        t->group = input->all.kernels.count + number_of(&groups, KEY(t->kind, turn));
     }
     free(times_seen);
     free_dictionary(&in_runs);
@@ -116,8 +119,10 @@ static void group_repeats(const selection *input, timed_list *timed) {
 
 sample_set take_samples(const selection *input, const section *s) {
     timed_list timed = time_named_kernels(input, s);
-    group_repeats(input, &timed);
-    SORT(timed, by_group_then_fastest);
+    if (has_several_runs(input->book)) {
+        group_repeats(input, &timed);
+        SORT(timed, by_group_then_fastest);
+    }
 
     sample_set samples = {0};
     for (size_t i = 0; i < timed.count; i++) {

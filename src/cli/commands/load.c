@@ -11,7 +11,7 @@
 static _Noreturn void die_offering(const char *thing, const char *wanted, const dictionary *names) {
     enum { MOST_OFFERED = 12 };
     tks_text list = {0};
-    for (size_t i = 0; i < at_most(names->keys.count, MOST_OFFERED); i++) {
+    for (size_t i = 0; i < names->keys.count && i < MOST_OFFERED; i++) {
         if (i > 0)
             tks_put(&list, ", ");
         tks_put(&list, names->keys.at[i].bytes);

@@ -7,8 +7,8 @@
 #define AT(ms) .scope_ps = 1, .start_ns = (1000000 + (uint64_t)(ms)) * MS
 
 static void busy_child(int pid, int ppid, int start_ms, int length_ms) {
-    pass("CHILD", length_ms * MS);
-    on_processor(length_ms * MS);
+    pass("CHILD", length_ms * (double)MS);
+    on_processor(length_ms * (double)MS);
     END_RECORD(.name = "f", .pid = pid, .ppid = ppid, AT(start_ms));
 }
 
