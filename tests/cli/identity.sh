@@ -202,6 +202,39 @@ an_idle_worker_is_in_no_share() {
     is '.tables[0] | .wall_ns, .idle_ns' '100000000 0'
 }
 
+# The parent waits in A, inside B, inside A; its child takes 4 ms.
+a_wait_leaves_every_total_above_it_once() {
+    made_up 'dated = key("scope_ps", 1) key("start_ns", 1000)
+        pass("CHILD", 4000000); kernel("f", 2, 0, dated key("ppid", 1) key("cpu_ns", 4000000))
+        pass("A", 5001000, 5003000); pass("B", 2000, 5002000)
+        kernel("a.c", 1, 0, dated key("cpu_ns", 3000) \
+            key("tree", "[[-1,0,1,1000,0],[0,1,1,2000,0],[1,0,1,5000000,2]]"))' >log
+    run report --json log
+    is '.rows[1:][] | .timer, .total_ns, .self_ns' 'A 1003000 1001000 B 1002000 2000'
+    is '.spawners.rows[] | .timer, .total_ns, .self_ns' 'A 4000000 4000000 B 4000000 0'
+    run report log
+    has out '^ +4.000 ms  a$'
+    run report --timer B log
+    has out '^Set apart: 4.000 ms'
+    lacks out '^Apart'
+    run outliers --json --group-by name --timer A log
+    is '.rows[] | .group, .total_ns, .timer' 'a.c 1001000 A'
+    run export folded log
+    has out '^a;b;a 1000000$'
+    has out '^\(spawners\);a;b;a 4000000$'
+    run export csv log
+    has out '^a.c,A,a,0,4000000,4000000,.*,0,1$'
+}
+
+groups_keep_to_their_tables() {
+    play two-tables
+    play plain
+    run outliers --group-by name log
+    same "$(grep -c ' both  *both$' out)" 2
+    run export folded --group-by name log
+    has out '^library;both;PARSE 100000$'
+}
+
 the_flat_list_has_the_marks_and_the_footer_of_the_tree() {
     made_up 'pass("OUTER", 9000, 9100); pass("BRIEF", 100)
         kernel("k", 1, 0, key("scope_ps", 25000) key("tree", "[[-1,0,1,9000,2],[0,1,1,100,4]]"))' >log
@@ -274,6 +307,8 @@ check a_wrong_option_says_what_would_do
 check a_median_rests_on_the_kernels_that_called_the_timer
 check a_child_that_logs_nothing_costs_no_kernel
 check an_idle_worker_is_in_no_share
+check a_wait_leaves_every_total_above_it_once
+check groups_keep_to_their_tables
 check the_flat_list_has_the_marks_and_the_footer_of_the_tree
 check peak_memory_is_that_of_the_largest_process
 check tags_stay_text
