@@ -226,6 +226,18 @@ a_wait_leaves_every_total_above_it_once() {
     has out '^a.c,A,a,0,4000000,4000000,.*,0,1$'
 }
 
+a_clock_that_stops_while_waiting_has_nothing_to_set_apart() {
+    for clock in cpu monotonic; do
+        made_up 'rest = key("scope_ps", 1) key("start_ns", 1000) text("clock", "'"$clock"'")
+            pass("CHILD", 4000000); kernel("f", 2, 0, rest key("ppid", 1))
+            pass("A", 5000000); kernel("a.c", 1, 0, rest key("children_ns", 4000000))' >"$clock.log"
+    done
+    run report --json cpu.log
+    is '.tables[0] | .wall_ns, .may_count_twice' '9000000 false'
+    run report --json monotonic.log
+    is '.tables[0] | .wall_ns, .may_count_twice' '5000000 true'
+}
+
 groups_keep_to_their_tables() {
     play two-tables
     play plain
@@ -308,6 +320,7 @@ check a_median_rests_on_the_kernels_that_called_the_timer
 check a_child_that_logs_nothing_costs_no_kernel
 check an_idle_worker_is_in_no_share
 check a_wait_leaves_every_total_above_it_once
+check a_clock_that_stops_while_waiting_has_nothing_to_set_apart
 check groups_keep_to_their_tables
 check the_flat_list_has_the_marks_and_the_footer_of_the_tree
 check peak_memory_is_that_of_the_largest_process

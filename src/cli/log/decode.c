@@ -300,6 +300,17 @@ static void add_to_process(process *p, const record *r) {
 
 /* ---- The record ---- */
 
+/* Only elapsed time goes on while a thread waits. On any other clock, all of a record is work. */
+static void decode_processor_time(logbook *book, const json_value *object, record *r) {
+    r->has_cpu = read_figure(json_member(object, "cpu_ns"), &r->cpu_ns);
+    if (!r->has_cpu || r->cpu_ns > r->wall_ns)
+        r->cpu_ns = r->wall_ns;
+    if (!r->has_cpu) {
+        const char *clock = name_at(book, object, "clock");
+        r->has_cpu = clock && strcmp(clock, "monotonic") != 0;
+    }
+}
+
 uint64_t version_of(const json_value *object) {
     return figure_at(object, "v");
 }
@@ -334,9 +345,7 @@ const char *add_record(decoder *d, const json_value *object) {
     r.tags = decode_tags(d, json_member(object, "tags"));
     r.thread = figure_at(object, "thread");
     r.start_ns = figure_at(object, "start_ns");
-    r.has_cpu = read_figure(json_member(object, "cpu_ns"), &r.cpu_ns);
-    if (!r.has_cpu || r.cpu_ns > r.wall_ns)
-        r.cpu_ns = r.wall_ns;
+    decode_processor_time(book, object, &r);
     r.seq = figure_at(object, "seq");
     r.scope_ps = figure_at(object, "scope_ps");
     r.unfinished = json_kind_of(json_member(object, "unfinished")) == JSON_TRUE;

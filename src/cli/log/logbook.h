@@ -48,7 +48,7 @@ typedef struct process {
     uint64_t peak_kib;    /* the most that a record gives; 0 if the log does not say */
     uint64_t children_ns; /* likewise */
     int side;             /* a log that is read for both sides gives each its own processes */
-    bool has_cpu;         /* some record of it has cpu_ns */
+    bool has_cpu;         /* some record of it tells how long it waited */
     bool dated;           /* first_ns and last_ns are times of day */
 } process;
 
