@@ -1,6 +1,6 @@
 #include "clock.h"
 
-enum { BILLION = 1000000000 };
+enum { BILLION = 1000000000, SHORTEST_SUSPEND_NS = 100000, REMEASURING_NS = 2000000 };
 
 tks_clock_state tks_clock;
 
@@ -42,6 +42,7 @@ void tks_use_fastest_clock(void) {
     if (!has_counter)
         return;
     tks_clock.kind = TKS_CLOCK_COUNTER;
+    tks_clock.anchor_suspended_ns = tks_os_suspended_ns();
     read_pair(&tks_clock.anchor, &tks_clock.anchor_ns);
 }
 
@@ -65,16 +66,46 @@ void tks_forget_clock(void) {
     tks_clock.has_timed = false;
 }
 
+static bool was_suspended_since(int64_t suspended_ns) {
+    return tks_os_suspended_ns() - suspended_ns > SHORTEST_SUSPEND_NS;
+}
+
+static uint64_t rate_over(uint64_t ticks, uint64_t ns) {
+    return tks_most((uint64_t)((double)ticks * BILLION / (double)ns), 1);
+}
+
+/* Waits for two pairs that have no suspend between them. */
+static uint64_t measure_rate_afresh(void) {
+    uint64_t first_ticks = 0, first_ns = 0, ticks = 0, ns = 0;
+    int64_t suspended_ns;
+    do {
+        suspended_ns = tks_os_suspended_ns();
+        read_pair(&first_ticks, &first_ns);
+        for (unsigned attempts = 0; tks_os_monotonic_ns() - first_ns < REMEASURING_NS; attempts++)
+            tks_os_back_off(attempts);
+        read_pair(&ticks, &ns);
+    } while (was_suspended_since(suspended_ns));
+    return rate_over(ticks - first_ticks, ns - first_ns);
+}
+
 static void measure_rate(void) {
     uint64_t ticks = 0, ns = 0, old = tks_clock.rate;
+    bool known = tks_clock.measured_at > old / 100;
     read_pair(&ticks, &ns);
+    /* In a suspend the counter goes on or starts again, and the system's time stands still. So the
+     * anchor is of no more use, and this rate is the last. */
+    if (was_suspended_since(tks_clock.anchor_suspended_ns)) {
+        if (!known)
+            tks_clock.rate = measure_rate_afresh();
+        tks_clock.measured_at = UINT64_MAX;
+        return;
+    }
     if (ticks <= tks_clock.anchor || ns <= tks_clock.anchor_ns)
         return;
-    double rate = (double)(ticks - tks_clock.anchor) * BILLION / (double)(ns - tks_clock.anchor_ns);
-    /* Across a suspend only one of the two clocks may run. A rate once known does not jump. */
-    bool known = tks_clock.measured_at > old / 100;
-    if (rate >= 1 && (!known || (rate > (double)old * 0.999 && rate < (double)old * 1.001)))
-        tks_clock.rate = (uint64_t)rate;
+    /* The pause of a virtual machine may go unreported, so a rate once known does not jump. */
+    uint64_t rate = rate_over(ticks - tks_clock.anchor, ns - tks_clock.anchor_ns);
+    if (!known || (rate > old - old / 1000 && rate < old + old / 1000))
+        tks_clock.rate = rate;
     tks_clock.measured_at = ticks - tks_clock.anchor;
 }
 

@@ -1,10 +1,10 @@
 /* Which clock runs, and what its ticks are worth. A process has one clock. A tick is whatever it
  * counts: time, or else blocks, pages or bytes, which "ns" then stands for in all names.
  *
- * The rate of the processor's counter is never waited for. It is the slope between two pairs of a
- * count and the system's time: one from the start, and one taken when a figure is converted.
- * Whatever has been timed lies within twice that span, so the error of a pair, some tens of
- * nanoseconds, bounds its own. */
+ * The rate of the processor's counter is waited for only after a suspend. It is the slope between
+ * two pairs of a count and the system's time: one from the start, and one taken when a figure is
+ * converted. Whatever has been timed lies within twice that span, so the error of a pair, some tens
+ * of nanoseconds, bounds its own. */
 #ifndef TKS_CLOCK_H
 #define TKS_CLOCK_H
 
@@ -29,8 +29,9 @@ typedef struct tks_clock_state {
     tks_atomic64 rate;        /* ticks a second */
     tks_atomic64 measured_at; /* ticks from the anchor to where `rate` was measured */
     uint64_t anchor, anchor_ns, anchor_unix_ns; /* one instant, by three clocks */
-    atomic_bool has_timed;                      /* so it is too late to choose another */
-    tks_cell scope_cost; /* kept here by record/overhead.c; 0 until it is measured */
+    int64_t anchor_suspended_ns;
+    atomic_bool has_timed; /* so it is too late to choose another */
+    tks_cell scope_cost;   /* kept here by record/overhead.c; 0 until it is measured */
 } tks_clock_state;
 
 extern TKS_INTERNAL tks_clock_state tks_clock;

@@ -52,12 +52,18 @@ void tks_write_phases(tks_text *text, const tks_phases *phases, const tks_full_p
 
 /* ---- Events ---- */
 
+/* Viewers hold times as doubles, of 53 bits, and find a span's end by adding two. The least gap
+ * that outlasts those roundings is 1 ns, and 1 more for each 26 days of uptime. */
+TKS_HOT uint64_t least_gap_after(uint64_t ns) {
+    return 1 + (ns >> 51);
+}
+
 /* On a real clock no two events share a time, since viewers order ties each in their own way. */
 TKS_HOT uint64_t next_ns(tks_player *player) {
     uint64_t reading = player->time - player->offset;
     uint64_t ns = tks_clock.anchor_ns + tks_ns_since_anchor(player->scale, reading);
-    uint64_t earliest = player->last_ns + (tks_clock.kind != TKS_CLOCK_USERS);
-    return player->last_ns = tks_most(ns, earliest);
+    uint64_t gap = tks_clock.kind == TKS_CLOCK_USERS ? 0 : least_gap_after(player->last_ns);
+    return player->last_ns = tks_most(ns, player->last_ns + gap);
 }
 
 static tks_span_name name_of_timer(const tks_name *timer) {

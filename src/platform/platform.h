@@ -74,7 +74,10 @@ typedef tks_atomic64 tks_cell;
 
 /* ---- Time ---- */
 
-uint64_t tks_os_monotonic_ns(void); /* one time base for all processes */
+uint64_t tks_os_monotonic_ns(void);   /* one time base for all processes */
+uint64_t tks_os_monotonic_rate(void); /* the ticks in a second, as the system gives them */
+/* Grows by the time that the monotonic clock leaves out, where the counter may be sound. */
+int64_t tks_os_suspended_ns(void);
 uint64_t tks_os_unix_ns(void);
 /* True if tks_counter runs at one rate, and agrees between processors. */
 bool tks_os_counter_is_sound(void);
@@ -131,11 +134,12 @@ typedef struct tks_identity {
 } tks_identity;
 
 void tks_os_identify(tks_identity *identity);
+uint64_t tks_os_peak_kib(void);    /* of resident memory; 0 if it is not known */
+uint64_t tks_os_children_ns(void); /* processor time of the children that were waited for */
 uint64_t tks_os_pid(void);
 uint64_t tks_os_thread_id(void);
 void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]); /* may be empty */
-void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns);
-const char *tks_os_setting(const char *name); /* null in a setuid program */
+const char *tks_os_setting(const char *name);         /* null in a setuid program */
 
 /* Lets other threads run; for longer as `attempts` grows. */
 void tks_os_back_off(unsigned attempts);

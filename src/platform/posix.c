@@ -55,7 +55,31 @@ static uint64_t read_ns(clockid_t clock) {
 }
 
 uint64_t tks_os_monotonic_ns(void) {
+#ifdef __APPLE__ /* whose CLOCK_MONOTONIC moves in microseconds */
+    return read_ns(CLOCK_UPTIME_RAW);
+#else
     return read_ns(CLOCK_MONOTONIC);
+#endif
+}
+
+uint64_t tks_os_monotonic_rate(void) {
+    return 1000000000;
+}
+
+/* An interrupt between the two reads would add to the difference, so take the least of several. */
+int64_t tks_os_suspended_ns(void) {
+#ifdef TKS_LINUX
+    int64_t least = INT64_MAX;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        uint64_t awake = read_ns(CLOCK_MONOTONIC);
+        int64_t suspended = (int64_t)(read_ns(CLOCK_BOOTTIME) - awake);
+        if (suspended < least)
+            least = suspended;
+    }
+    return least;
+#else
+    return 0;
+#endif
 }
 
 uint64_t tks_os_unix_ns(void) {
@@ -142,10 +166,11 @@ void tks_os_identify(tks_identity *identity) {
         identity->random = tks_os_unix_ns() ^ identity->pid << 40;
     if (fd >= 0)
         close(fd);
-#if defined(TKS_LINUX)
-    snprintf(identity->program, sizeof identity->program, "%s", program_invocation_short_name);
-#elif defined(__APPLE__) || defined(__FreeBSD__) || defined(__NetBSD__) || defined(__OpenBSD__)
+#if defined(__ANDROID__) || defined(__APPLE__) || defined(__FreeBSD__) || defined(__NetBSD__) ||   \
+    defined(__OpenBSD__)
     snprintf(identity->program, sizeof identity->program, "%s", getprogname());
+#elif defined(TKS_LINUX)
+    snprintf(identity->program, sizeof identity->program, "%s", program_invocation_short_name);
 #endif
     restore_host(host, false);
 }
@@ -167,16 +192,46 @@ void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]) {
 #endif
 }
 
-void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns) {
-    struct rusage self = {0}, children = {0};
-    getrusage(RUSAGE_SELF, &self);
-    getrusage(RUSAGE_CHILDREN, &children);
-    *peak_kib = (uint64_t)self.ru_maxrss;
-#ifdef __APPLE__
-    *peak_kib /= 1024;
+#ifdef TKS_LINUX
+static uint64_t read_high_water_kib(void) {
+    host_state host = save_host();
+    char status[4096] = "";
+    int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    bool has_text = fd >= 0 && read(fd, status, sizeof status - 1) > 0;
+    if (fd >= 0)
+        close(fd);
+    const char *key = "\nVmHWM:", *line = has_text ? strstr(status, key) : NULL;
+    uint64_t kib = line ? strtoull(line + strlen(key), NULL, 10) : 0;
+    restore_host(host, false);
+    return kib;
+}
 #endif
-    *children_ns = (uint64_t)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) * 1000000000 +
-                   (uint64_t)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1000;
+
+uint64_t tks_os_peak_kib(void) {
+    struct rusage self = {0};
+    getrusage(RUSAGE_SELF, &self);
+    uint64_t peak = (uint64_t)self.ru_maxrss;
+#if defined(TKS_LINUX)
+    /* That figure survives execve, so it may be the parent's. /proc has this program's own, but is
+     * slow, and is not needed once it has caught up. */
+    static atomic_bool peak_is_own;
+    if (TKS_GET(peak_is_own))
+        return peak;
+    uint64_t own_peak = read_high_water_kib();
+    TKS_SET(peak_is_own, own_peak >= peak);
+    return own_peak;
+#elif defined(__APPLE__) /* which counts bytes */
+    return peak / 1024;
+#else
+    return peak;
+#endif
+}
+
+uint64_t tks_os_children_ns(void) {
+    struct rusage children = {0};
+    getrusage(RUSAGE_CHILDREN, &children);
+    return (uint64_t)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) * 1000000000 +
+           (uint64_t)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1000;
 }
 
 const char *tks_os_setting(const char *name) {

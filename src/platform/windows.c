@@ -24,12 +24,21 @@ static int restore_host(DWORD host_error, bool failed) {
 
 /* ---- Time ---- */
 
-uint64_t tks_os_monotonic_ns(void) {
-    LARGE_INTEGER now, frequency;
-    QueryPerformanceCounter(&now);
+uint64_t tks_os_monotonic_rate(void) {
+    LARGE_INTEGER frequency;
     QueryPerformanceFrequency(&frequency);
-    uint64_t ticks = (uint64_t)now.QuadPart, rate = (uint64_t)frequency.QuadPart;
+    return (uint64_t)frequency.QuadPart;
+}
+
+uint64_t tks_os_monotonic_ns(void) {
+    LARGE_INTEGER now;
+    QueryPerformanceCounter(&now);
+    uint64_t ticks = (uint64_t)now.QuadPart, rate = tks_os_monotonic_rate();
     return ticks / rate * 1000000000 + ticks % rate * 1000000000 / rate;
+}
+
+int64_t tks_os_suspended_ns(void) {
+    return 0;
 }
 
 uint64_t tks_os_unix_ns(void) {
@@ -101,11 +110,14 @@ void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]) {
     name[0] = 0;
 }
 
-void tks_os_usage(uint64_t *peak_kib, uint64_t *children_ns) {
+uint64_t tks_os_peak_kib(void) {
     PROCESS_MEMORY_COUNTERS memory = {0};
     GetProcessMemoryInfo(GetCurrentProcess(), &memory, sizeof memory);
-    *peak_kib = memory.PeakWorkingSetSize / 1024;
-    *children_ns = 0;
+    return memory.PeakWorkingSetSize / 1024;
+}
+
+uint64_t tks_os_children_ns(void) {
+    return 0;
 }
 
 const char *tks_os_setting(const char *name) {

@@ -146,8 +146,7 @@ void tks_read_environment(void) {
     if (tks_gate == TKS_GATE_UNSET) {
         tks_watch_process();
         /* A shell that has run other commands leaves their time behind when it execs this one. */
-        uint64_t peak_kib;
-        tks_os_usage(&peak_kib, &tks_settings.inherited_children_ns);
+        tks_settings.inherited_children_ns = tks_os_children_ns();
         tks_files.trace.limit = DEFAULT_TRACE_LIMIT;
         for (const struct setting *setting = settings; setting->name; setting++) {
             const char *value = tks_os_setting(setting->name);

@@ -39,7 +39,8 @@ static void make_line(tks_report *report, const report_subject *subject, uint64_
     /* Asking costs as much as the write, so an answer serves for a millisecond. */
     bool reads_time = tks_clock.kind != TKS_CLOCK_COUNT;
     if (!reads_time || reading >= origin->usage_expires || !kernel->sequence) {
-        tks_os_usage(&origin->peak_kib, &origin->children_ns);
+        origin->peak_kib = tks_os_peak_kib();
+        origin->children_ns = tks_os_children_ns();
         origin->usage_expires = reading + scale.rate / 1000;
     }
     tks_record_context context = {

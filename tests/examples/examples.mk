@@ -36,5 +36,5 @@ test-command-guide: $(GLSL_ON) $(BUILD)/tickslot
 	@$(call example_suite,command-guide)
 
 NEEDS_test-timeline = $(glsl_PACKAGES) $(VIEWER_NEEDS)
-test-timeline: $(GLSL_ON) ## open a timeline in speedscope, in headless Chromium
+test-timeline: $(GLSL_ON) $(BUILD)/tests/systems/machine ## open a timeline in speedscope, in headless Chromium
 	@$(call example_suite,timeline,VIEWER=$(VIEWER) CHROMIUM=$(CHROMIUM))

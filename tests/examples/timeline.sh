@@ -18,6 +18,12 @@ the_build_opens_and_agrees_with_its_log() {
     has out '^compared 12 kernels$'
 }
 
+two_processes_agree_with_their_log_after_a_long_uptime() {
+    for _ in 1 2; do TICKSLOT_LOG=log TICKSLOT_TRACE=trace.json "$BUILD/tests/systems/machine" uptime "$1"; done
+    view trace.json log || fail "$(cat out)"
+    has out '^compared 20 kernels$'
+}
+
 # ---- The judge can say no ----
 
 a_trace_that_is_not_json_is_refused() {
@@ -39,6 +45,7 @@ a_self_time_that_is_off_is_noticed() {
 }
 
 check the_build_opens_and_agrees_with_its_log
+check two_processes_agree_with_their_log_after_a_long_uptime 103
 check a_trace_that_is_not_json_is_refused
 check a_span_with_no_end_is_noticed
 check a_self_time_that_is_off_is_noticed

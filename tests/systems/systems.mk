@@ -43,3 +43,15 @@ $(PORTABLE)/tests$(EXE) $(PORTABLE)/appender$(EXE): $(STATIC_LIB) $(HEADERS) \
 run-portable: $(PORTABLE)/tests$(EXE) $(PORTABLE)/appender$(EXE)
 	@$(call suite,runtime,env -C $(PORTABLE) $(RUN) ./tests$(EXE))
 	@$(call suite,append,env BUILD=$(BUILD) sh tests/systems/append.sh $(RUN) $(PORTABLE)/appender$(EXE))
+
+# ---- This system after a long uptime, a suspend or a large parent ----
+
+MACHINE := $(BUILD)/tests/systems/machine
+$(MACHINE): tests/systems/machine.c $(STATIC_LIB) $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) -std=c11 $(WARNINGS) -Iinclude -Itests/runtime $(CFLAGS) $(LDFLAGS) \
+	    -Wl,--wrap=clock_gettime $< $(STATIC_LIB) $(LIBS) -o $@
+
+TESTS += test-machine
+test-machine: $(MACHINE)
+	@$(call suite,machine,env BUILD=$(BUILD) sh tests/systems/machine.sh)
