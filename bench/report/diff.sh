@@ -51,8 +51,8 @@ done
 # The threshold keeps a chance regression from failing the measurement.
 for _ in 1 2 3; do
     for size in whole tenth; do
-        measure $size report
-        measure $size diff --threshold 1000
+        measure "$size" report
+        measure "$size" diff --threshold 1000
     done
 done >figures
 
