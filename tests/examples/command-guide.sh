@@ -15,6 +15,8 @@ runs_or_finds_a_regression() {
 
 each_command_of_the_four_questions_answers() {
     sh "$ROOT/examples/glsl/corpus.sh" shaders 12
+    ln -s "$BUILD/examples/on" old
+    ln -s "$BUILD/examples/on" new
     sed -n 's/^\$ //p' "$page" >commands
     while read -r command; do
         echo "$command" >one
