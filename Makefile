@@ -16,6 +16,7 @@ HEADERS := $(wildcard include/tickslot/*.h)
 LAYERS := platform base record profile output process entry
 LIB_SOURCES := $(sort $(wildcard $(LAYERS:%=src/%/*.c)))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
+SHARED_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/shared/%.o)
 STATIC_LIB := $(BUILD)/libtickslot.a
 SHARED_LIB := $(BUILD)/libtickslot.so
 LIBS := -pthread
@@ -36,6 +37,11 @@ $(LIB_OBJECTS): $(BUILD)/%.o: %.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -fvisibility=hidden -c $< -o $@
 
+# Built apart, as only this library may choose a model for thread-local data.
+$(SHARED_OBJECTS): $(BUILD)/shared/%.o: %.c $(FLAGS_STAMP)
+	@mkdir -p $(@D)
+	$(COMPILE) -fPIC -fvisibility=hidden -DTKS_SHARED_LIBRARY -c $< -o $@
+
 NOT_ELF := $(filter apple mingw32 windows,$(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 
 # One archive member: a program gets all of the runtime or none, so it never mixes with the shared
@@ -48,7 +54,7 @@ $(STATIC_LIB): $(if $(NOT_ELF),$(LIB_OBJECTS),$(BUILD)/tickslot.o)
 
 # nodelete: the figures of a plugin outlive the plugin.
 ELF_FLAGS := -Wl,-soname,$(SONAME) -Wl,-z,nodelete
-$(SHARED_LIB): $(LIB_OBJECTS)
+$(SHARED_LIB): $(SHARED_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared $(if $(NOT_ELF),,$(ELF_FLAGS)) $^ $(LIBS) \
 	    -o $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
@@ -56,7 +62,7 @@ $(SHARED_LIB): $(LIB_OBJECTS)
 include src/blocks/blocks.mk
 -include gen/gen.mk src/cli/cli.mk gen/install.mk examples/examples.mk bench/bench.mk
 include tests/tests.mk tests/packages.mk
--include $(LIB_OBJECTS:.o=.d)
+-include $(LIB_OBJECTS:.o=.d) $(SHARED_OBJECTS:.o=.d)
 
 clean: ## remove BUILD
 	rm -rf $(BUILD)

@@ -20,6 +20,14 @@ $(addprefix $(BENCH)/,static shared large llvm distortion rivals): $(BENCH_INPUT
 	@mkdir -p $(@D)
 	$(BENCH_COMPILE) $(filter %.c,$^) $(filter %.o %.a %.so,$^) $(bench_flags) $(LIBS) -o $@
 
+# The whole benchmark as a plugin, with more thread-local data than glibc keeps in reserve.
+$(BENCH)/plugin.so: $(BENCH_SOURCES) $(STATIC_LIB) $(BENCH_INPUTS)
+	@mkdir -p $(@D)
+	$(BENCH_COMPILE) -shared -fPIC -DBENCH_PLUGIN $(filter %.c %.a,$^) -Wl,--exclude-libs,ALL $(LIBS) -o $@
+
+$(BENCH)/plugin: bench/plugin_host.c $(BENCH)/plugin.so
+	$(BENCH_COMPILE) $< -ldl -o $@
+
 $(BENCH)/llvm.o: bench/llvm.cpp $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) -isystem $$($(LLVM_CONFIG) --includedir) -c $< -o $@
@@ -39,7 +47,8 @@ bench: ## what a scope, a kernel, the log, the trace and a report cost
 	@$(MAKE) -s bench-report
 
 NEEDS_bench-scopes := valgrind llvm-14-dev $(glsl_PACKAGES)
-bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(BENCH)/rivals $(GLSL_ON) $(GLSL_OFF)
+bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(BENCH)/rivals $(BENCH)/plugin \
+    $(GLSL_ON) $(GLSL_OFF)
 	@sh bench/run.sh $(BENCH) $(abspath $(GLSL_ON) $(GLSL_OFF) examples/glsl/shaders)
 
 CI_TESTS += test-instructions

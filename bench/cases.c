@@ -172,6 +172,10 @@ static void system_clock(void) {
     tks_set("TICKSLOT_CLOCK", "monotonic");
 }
 
+static void watch_on(void) {
+    tks_set("TICKSLOT_WATCH_", ".");
+}
+
 static void use_clock(const char *name) {
     if (tks_set("TICKSLOT_CLOCK", name) != TKS_OK)
         exit(BENCH_CANNOT_BE_HAD);
@@ -200,6 +204,7 @@ const bench_case bench_cases[] = {
     {"floor", two_counter_reads, .units = 1},
     {"scope", empty_scope, 1, .units = 1},
     {"scope-logged", empty_scope, 1, 1, .prepare = log_on},
+    {"scope-watched", empty_scope, 1, 1, .prepare = watch_on},
     {"scope-off", empty_scope, 0, 1, .prepare = switch_off},
     {"scope-traced", empty_scope, 1, 1, .prepare = trace_on, .turns = 4096},
     {"nested-traced", two_callers, 2, 2, .prepare = trace_on, .turns = 2048},

@@ -18,6 +18,9 @@ typedef struct result {
 } result;
 
 static pthread_barrier_t together;
+#ifdef BENCH_PLUGIN
+_Thread_local char bench_ballast[65536];
+#endif
 
 static double now_ns(void) {
     struct timespec now;

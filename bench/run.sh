@@ -54,6 +54,8 @@ timed 'Empty scope, static library, table of 300' static scope 1.05
 counted '' instructions 95 instructions ./static scope
 timed '  with the log on' static scope-logged 1.05
 timed '  through the shared library' shared scope 1.08
+timed '  in a plugin with the static library' plugin scope 1.15
+timed '  under tickslot record, which watches it' static scope-watched 1.10
 timed 'TIME_NEXT' static next 0.55
 counted 'A scope while switched off' instructions 10 instructions ./static scope-off
 counted 'Code at a call site' bytes 64 call_site_bytes

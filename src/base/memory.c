@@ -1,29 +1,23 @@
-#include "../platform/platform.h"
-
 #include "memory.h"
 
-#include <errno.h>
-#include <stdlib.h>
+#include "heap.h"
+
 #include <string.h>
 
 TKS_THREAD_LOCAL bool tks_allocation_failed;
 
-static void *checked(void *memory, int host_errno) {
+static void *checked(void *memory) {
     if (!memory)
         tks_allocation_failed = true;
-    errno = host_errno;
     return memory;
 }
 
 void *tks_alloc(size_t size) {
-    int host_errno = errno;
-    return checked(calloc(1, size ? size : 1), host_errno);
+    return checked(tks_heap_take(size));
 }
 
 void tks_free(const void *memory) {
-    int host_errno = errno;
-    free((void *)memory);
-    errno = host_errno;
+    tks_heap_give_back((void *)memory);
 }
 
 char *tks_copy(const char *text, size_t length) {
@@ -41,21 +35,12 @@ const char *tks_carve_string(char **pool, const char *string) {
     return tks_carve(pool, string, strlen(string) + 1);
 }
 
-void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
-    if (count < 2)
-        return;
-    int host_errno = errno;
-    qsort(items, count, size, compare);
-    errno = host_errno;
-}
-
 bool tks_grow(void *array_pointer, size_t *capacity, size_t needed, size_t item_size) {
-    int host_errno = errno;
     size_t items = needed > 2 * *capacity ? needed : 2 * *capacity;
     void *array;
     memcpy(&array, array_pointer, sizeof array);
-    array = checked(items < SIZE_MAX / 2 / item_size ? realloc(array, items * item_size) : NULL,
-                    host_errno);
+    bool fits = items < SIZE_MAX / 2 / item_size;
+    array = checked(fits ? tks_heap_resize(array, items * item_size) : NULL);
     if (!array)
         return false;
     memcpy(array_pointer, &array, sizeof array);

@@ -1,4 +1,4 @@
-/* The library's only way to the heap. It leaves errno alone, and takes note of a failure. */
+/* The library's only way to its heap. It leaves errno alone, and takes note of a failure. */
 #ifndef TKS_MEMORY_H
 #define TKS_MEMORY_H
 
@@ -11,9 +11,6 @@ char *tks_copy(const char *text, size_t length); /* adds the final zero; null on
 /* Each copies to the front of `pool`, which must have room, and moves it on. */
 void *tks_carve(char **pool, const void *from, size_t size);
 const char *tks_carve_string(char **pool, const char *string);
-
-/* qsort, which may allocate. */
-void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 /* Set by a failure, until whoever reports it clears it. */
 extern TKS_INTERNAL TKS_THREAD_LOCAL bool tks_allocation_failed;

@@ -10,10 +10,12 @@ CLI_SOURCES := $(sort $(wildcard src/cli/*/*.c))
 CLI_C_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
 CLI_JSON_OBJECT := $(BUILD)/src/cli/log/json.o
 CLI_PAGE_SOURCE := $(BUILD)/src/cli/print/page.c
-CLI_BORROWED := $(addprefix src/,base/memory.c base/text.c record/faults.c profile/labels.c \
+CLI_BORROWED := $(addprefix src/,base/memory.c base/sort.c base/text.c record/faults.c profile/labels.c \
     profile/rows.c output/table.c)
+# What it borrows takes memory from malloc, as the rest of the command does.
+CLI_HEAP := $(BUILD)/src/base/heap-malloc.o
 CLI_OBJECTS := $(CLI_C_OBJECTS) $(CLI_JSON_OBJECT) $(CLI_PAGE_SOURCE:.c=.o) \
-    $(CLI_BORROWED:%.c=$(BUILD)/%.o)
+    $(CLI_BORROWED:%.c=$(BUILD)/%.o) $(CLI_HEAP)
 # clang reads -lstdc++ as the system's C++ library, whichever that is.
 CLI_LIBS = $(SIMDJSON_LIBS) -lstdc++ -lm
 
@@ -41,3 +43,7 @@ $(CLI_PAGE_SOURCE:.c=.o): $(CLI_PAGE_SOURCE) $(FLAGS_STAMP)
 	$(COMPILE) -c $< -o $@
 
 -include $(CLI_C_OBJECTS:.o=.d) $(CLI_JSON_OBJECT:.o=.d)
+
+$(CLI_HEAP): src/base/heap.c $(FLAGS_STAMP)
+	@mkdir -p $(@D)
+	$(COMPILE) -DTKS_USE_MALLOC -c $< -o $@

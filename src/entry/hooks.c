@@ -11,6 +11,7 @@ void tks_set_hooks(tks_table *table, tks_pass_hook *before, tks_pass_hook *after
         return;
     tks_lock(&known->names->lock);
     known->hooks = (tks_pass_hooks){before, after, user};
+    known->hooks_set_through = (uintptr_t)table;
     known->has_hooks = before || after;
     tks_unlock(&known->names->lock);
 }

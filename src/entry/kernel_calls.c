@@ -88,6 +88,7 @@ static tks_lane *begin_describing(tks_table *table) {
     if (lane) {
         tks_keep_clock();
         lane->recorder.hot.last_event += TKS_EVENT_STEP; /* so no dumped kernel is still shown */
+        lane->recorder.kernels.changes++;
         tks_lock(&lane->recorder.lock);
     }
     return lane;

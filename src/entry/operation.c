@@ -6,7 +6,7 @@ tks_known_table *tks_table_for(tks_table *table) {
     if (!table)
         return NULL;
     tks_known_table *known = tks_find_table(table);
-    if (known)
+    if (known || tks_locks_held)
         return known;
     tks_start_up();
     known = tks_learn_table(table);
@@ -15,7 +15,7 @@ tks_known_table *tks_table_for(tks_table *table) {
 }
 
 static TKS_APART tks_lane *first_use(tks_table *table) {
-    tks_known_table *known = tks_table_for(table);
+    tks_known_table *known = tks_locks_held ? NULL : tks_table_for(table);
     if (!known)
         return NULL;
     tks_lane *lane = tks_find_lane(known->key); /* its plugin may have been loaded again */
@@ -37,6 +37,12 @@ tks_lane *tks_begin(tks_table *table) {
     return lane;
 }
 
+static TKS_APART void start_watching(tks_lane *lane) {
+    tks_pause(lane);
+    tks_start_watch(&lane->watch, &lane->recorder, lane->thread->id);
+    tks_resume(lane->thread);
+}
+
 void tks_done(tks_lane *lane) {
     if (TKS_RARELY(tks_has_pending_output(lane)))
         tks_catch_up(lane);
@@ -44,7 +50,11 @@ void tks_done(tks_lane *lane) {
         tks_count_fault(&lane->recorder, TKS_FAULT_MEMORY, "");
         tks_catch_up(lane);
     }
+    if (TKS_RARELY(tks_wants(TKS_WANT_WATCH) && !TKS_GET(lane->watch.tried)))
+        start_watching(lane);
+    if (lane->watch.file)
+        tks_write_watch_file(lane->watch.file, &lane->watch.writer, &lane->recorder);
     tks_this.recent = TKS_GET(lane->recorder.hot.frozen) ? &tks_no_lane : lane;
-    bool bare = !lane->timeline && tks_clock.kind == TKS_CLOCK_COUNTER;
+    bool bare = !lane->timeline && !lane->watch.file && tks_clock.kind == TKS_CLOCK_COUNTER;
     tks_this.bare = bare ? tks_this.recent : &tks_no_lane;
 }

@@ -21,7 +21,8 @@ static inline bool tks_is_on_or_skip(void) {
     return false;
 }
 
-/* Each is made at its first use. Null for a null table, and without memory. */
+/* Each is made at its first use. Null for a null table, without memory, and when the library is
+ * entered again while it holds a lock, as from the host's malloc. */
 tks_known_table *tks_table_for(tks_table *table);
 tks_lane *tks_lane_for(tks_table *table);
 

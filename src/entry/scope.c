@@ -2,10 +2,24 @@
  * accounting of record/hot.h. All else goes, untouched, to the general path of timers.c.
  *
  * Each is compiled twice. The bare form reads the processor's counter and makes only tail calls, so
- * it saves no register. The other takes any clock, and makes notes for a timeline. */
+ * it saves no register. The full form takes any clock, keeps a timeline's notes and a watch's
+ * whereabouts, and serves in a plugin. */
 #include "timers.h"
 
-typedef enum hot_form { BARE, ON_ANY_CLOCK } hot_form;
+typedef enum hot_form { BARE, FULL } hot_form;
+
+/* Where it cannot, the bare form is not tried. */
+TKS_HOT bool can_find_bare_lane(void) {
+    return !TKS_LOADS_BY_DISTANCE || !TKS_RARELY(!tks_distance_of_bare);
+}
+
+TKS_HOT tks_lane *bare_lane(void) {
+#if TKS_LOADS_BY_DISTANCE
+    return tks_load_by_distance(tks_distance_of_bare);
+#else
+    return tks_this.bare;
+#endif
+}
 
 TKS_HOT uint64_t now_of(tks_hot *hot, hot_form form) {
     return (form == BARE ? tks_counter() : tks_read_clock()) + TKS_OWN(hot->offset);
@@ -18,9 +32,16 @@ TKS_HOT bool is_usual(const tks_lane *lane, tks_table *table, unsigned gate) {
 }
 
 TKS_HOT void take_note(tks_lane *lane, tks_note note) {
+    if (!lane->recorder.hot.notes)
+        return;
     tks_add_note(&lane->recorder.hot, note);
     if (TKS_RARELY(tks_notes_are_nearly_full(&lane->recorder.hot)))
         tks_catch_up(lane);
+}
+
+TKS_HOT void tell_watch(tks_hot *hot, tks_frame *top) {
+    if (hot->whereabouts)
+        TKS_SET(*hot->whereabouts, (uintptr_t)TKS_GET(top->node));
 }
 
 static tks_scope enter_on_other_path(tks_table *table, int id, unsigned kind);
@@ -40,8 +61,10 @@ TKS_HOT tks_scope enter(tks_lane *lane, tks_table *table, int id, unsigned kind,
         return tks_enter_generally(table, id, kind);
     tks_run(hot, slot, node, now);
     tks_scope scope = tks_push(hot, top + 1, node, kind);
-    if (form != BARE && hot->notes)
+    if (form == FULL) {
+        tell_watch(hot, top + 1);
         take_note(lane, (tks_note){.kind = TKS_NOTE_TIMER, .of.timer = node->name});
+    }
     return scope;
 }
 
@@ -54,24 +77,28 @@ TKS_HOT bool pop(tks_lane *lane, tks_frame *top, hot_form form) {
         return false;
     tks_halt(node->slot, now);
     tks_set_top(hot, top - 1);
-    if (form != BARE && hot->notes)
+    if (form == FULL) {
+        tell_watch(hot, top - 1);
         take_note(lane, (tks_note){.kind = TKS_NOTE_REMOVAL});
+    }
     return true;
 }
 
 /* ---- The ways in: the bare form if it will do, else the other, else the general path ---- */
 
-static TKS_APART tks_scope enter_on_any_clock(tks_table *table, int id, unsigned kind) {
+static TKS_APART tks_scope enter_in_full(tks_table *table, int id, unsigned kind) {
     tks_lane *lane = tks_this.recent;
     if (!is_usual(lane, table, TKS_GET(tks_gate)))
         return tks_enter_generally(table, id, kind);
-    return enter(lane, table, id, kind, ON_ANY_CLOCK);
+    return enter(lane, table, id, kind, FULL);
 }
 
 TKS_HOT tks_scope enter_as(tks_table *table, int id, unsigned gate, unsigned kind) {
-    tks_lane *lane = tks_this.bare;
+    if (!can_find_bare_lane())
+        return enter_in_full(table, id, kind);
+    tks_lane *lane = bare_lane();
     if (TKS_RARELY(!is_usual(lane, table, gate)))
-        return enter_on_any_clock(table, id, kind);
+        return enter_in_full(table, id, kind);
     return enter(lane, table, id, kind, BARE);
 }
 
@@ -86,18 +113,22 @@ tks_scope tks_enter(tks_table *table, int id) {
 }
 
 /* A scope's token is its event, as its kind is 0. No other kind of frame can match one. */
-static TKS_APART void leave_on_any_clock(tks_scope scope) {
+static TKS_APART void leave_in_full(tks_scope scope) {
     tks_lane *lane = tks_this.recent;
     tks_frame *top = tks_top(&lane->recorder);
-    if (top->token != scope || !pop(lane, top, ON_ANY_CLOCK))
+    if (top->token != scope || !pop(lane, top, FULL))
         tks_leave_generally(scope);
 }
 
 void tks_leave(tks_scope scope) {
-    tks_lane *lane = tks_this.bare;
+    if (!can_find_bare_lane()) {
+        leave_in_full(scope);
+        return;
+    }
+    tks_lane *lane = bare_lane();
     tks_frame *top = tks_top(&lane->recorder);
     if (TKS_RARELY(top->token != scope))
-        leave_on_any_clock(scope);
+        leave_in_full(scope);
     else if (!pop(lane, top, BARE))
         tks_leave_generally(scope);
 }
@@ -112,7 +143,7 @@ static TKS_APART tks_scope enter_on_other_path(tks_table *table, int id, unsigne
     if (!node)
         return tks_enter_generally(table, id, kind);
     tks_remember_path(slot, parent, node);
-    return enter_on_any_clock(table, id, kind);
+    return enter_in_full(table, id, kind);
 }
 
 /* ---- The same for the other frequent calls ---- */
@@ -127,14 +158,23 @@ TKS_HOT bool stop(tks_lane *lane, tks_table *table, int id, hot_form form) {
            TKS_GET(top->node)->name->index == id && pop(lane, top, form);
 }
 
-static TKS_APART void stop_on_any_clock(tks_table *table, int id) {
-    if (!stop(tks_this.recent, table, id, ON_ANY_CLOCK))
+static TKS_APART void stop_in_full(tks_table *table, int id) {
+    if (!stop(tks_this.recent, table, id, FULL))
         tks_stop_generally(table, id);
 }
 
 void tks_stop(tks_table *table, int id) {
-    if (TKS_RARELY(!stop(tks_this.bare, table, id, BARE)))
-        stop_on_any_clock(table, id);
+    if (!can_find_bare_lane() || TKS_RARELY(!stop(bare_lane(), table, id, BARE)))
+        stop_in_full(table, id);
+}
+
+TKS_HOT bool is_usual_site(const tks_lane *lane, tks_site *site, unsigned gate) {
+    unsigned key = atomic_load_explicit(tks_shared(&site->key), memory_order_acquire);
+    return key + gate == lane->recorder.hot.key;
+}
+
+TKS_HOT int id_at(tks_site *site) {
+    return (int)TKS_GET(*tks_shared(&site->id));
 }
 
 static TKS_APART tks_scope look_up_site(tks_table *table, tks_site *site, const char *name) {
@@ -142,7 +182,7 @@ static TKS_APART tks_scope look_up_site(tks_table *table, tks_site *site, const 
     if (!known)
         return 0;
     if (atomic_load(tks_shared(&site->key)) == known->key)
-        return tks_enter(table, (int)TKS_GET(*tks_shared(&site->id)));
+        return tks_enter(table, id_at(site));
     int id = tks_new_timer(table, name);
     if (id != (int)known->names->listed) {
         TKS_SET(*tks_shared(&site->id), (unsigned)id);
@@ -151,35 +191,59 @@ static TKS_APART tks_scope look_up_site(tks_table *table, tks_site *site, const 
     return tks_enter(table, id);
 }
 
+static TKS_APART tks_scope enter_site_in_full(tks_table *table, tks_site *site, const char *name) {
+    tks_lane *lane = tks_this.recent;
+    if (!is_usual_site(lane, site, TKS_GET(tks_gate)))
+        return look_up_site(table, site, name);
+    return enter(lane, table, id_at(site), TKS_FRAME_SCOPE, FULL);
+}
+
 tks_scope tks_enter_site(tks_table *table, tks_site *site, const char *name) {
     unsigned gate = TKS_GET(tks_gate);
     if (gate == TKS_GATE_SHUT)
         return 0;
-    tks_lane *lane = tks_this.bare;
-    unsigned key = atomic_load_explicit(tks_shared(&site->key), memory_order_acquire);
-    if (TKS_RARELY(key + gate != lane->recorder.hot.key))
-        return look_up_site(table, site, name);
-    return enter(lane, table, (int)TKS_GET(*tks_shared(&site->id)), TKS_FRAME_SCOPE, BARE);
+    if (!can_find_bare_lane())
+        return enter_site_in_full(table, site, name);
+    tks_lane *lane = bare_lane();
+    if (TKS_RARELY(!is_usual_site(lane, site, gate)))
+        return enter_site_in_full(table, site, name);
+    return enter(lane, table, id_at(site), TKS_FRAME_SCOPE, BARE);
+}
+
+TKS_HOT bool replace_scope(tks_lane *lane, tks_table *table, int id, hot_form form) {
+    tks_hot *hot = &lane->recorder.hot;
+    tks_frame *top = TKS_GET(hot->top);
+    if (TKS_RARELY(!is_usual(lane, table, TKS_GET(tks_gate)) || (unsigned)id >= hot->slot_count ||
+                   tks_kind(top) != TKS_FRAME_SCOPE))
+        return false;
+    tks_slot *slot = &hot->slots[(unsigned)id];
+    tks_node *old = TKS_GET(top->node), *node;
+    if (!tks_recall_path(slot, TKS_GET(top[-1].node), &node))
+        return false;
+    uint64_t now = now_of(hot, form);
+    if (!tks_charge(hot, old, now))
+        return false;
+    tks_halt(old->slot, now);
+    tks_run(hot, slot, node, now);
+    TKS_SET(top->node, node);
+    hot->last_event += TKS_EVENT_STEP;
+    if (form == FULL) {
+        tell_watch(hot, top);
+        if (hot->notes)
+            tks_add_note(hot, (tks_note){.kind = TKS_NOTE_REMOVAL});
+        take_note(lane, (tks_note){.kind = TKS_NOTE_TIMER, .of.timer = node->name});
+    }
+    return true;
+}
+
+static TKS_APART void next_in_full(tks_table *table, int id) {
+    if (!replace_scope(tks_this.recent, table, id, FULL))
+        tks_next_generally(table, id);
 }
 
 void tks_next(tks_table *table, int id) {
-    tks_lane *lane = tks_this.bare;
-    tks_hot *hot = &lane->recorder.hot;
-    tks_frame *top = TKS_GET(hot->top);
-    if (!TKS_RARELY(!is_usual(lane, table, TKS_GET(tks_gate)) || (unsigned)id >= hot->slot_count ||
-                    tks_kind(top) != TKS_FRAME_SCOPE)) {
-        tks_slot *slot = &hot->slots[(unsigned)id];
-        tks_node *old = TKS_GET(top->node), *node;
-        uint64_t now = now_of(hot, BARE);
-        if (tks_recall_path(slot, TKS_GET(top[-1].node), &node) && tks_charge(hot, old, now)) {
-            tks_halt(old->slot, now);
-            tks_run(hot, slot, node, now);
-            TKS_SET(top->node, node);
-            hot->last_event += TKS_EVENT_STEP;
-            return;
-        }
-    }
-    tks_next_generally(table, id);
+    if (!can_find_bare_lane() || TKS_RARELY(!replace_scope(bare_lane(), table, id, BARE)))
+        next_in_full(table, id);
 }
 
 void tks_add(tks_table *table, int counter, int64_t amount) {

@@ -19,6 +19,10 @@ static void put_opening(tks_text *text, const tks_full_profile *full) {
         tks_put(text, "null");
 }
 
+void tks_write_runtime_key(tks_text *text, const char *module) {
+    put_string_key(text, ",\"runtime\":", module);
+}
+
 void tks_write_clock_keys(tks_text *text, const char *clock, const char *unit) {
     put_string_key(text, ",\"clock\":", clock);
     put_string_key(text, ",\"unit\":", unit);

@@ -18,6 +18,7 @@ typedef struct tks_record_context {
 /* The keys that all of a thread's records share, so the caller writes them once and keeps them. */
 void tks_write_origin(tks_text *text, const tks_identity *process, const char *run,
                       const char *table, uint64_t thread);
+void tks_write_runtime_key(tks_text *text, const char *module);
 void tks_write_clock_keys(tks_text *text, const char *clock, const char *unit);
 
 /* "tags":{...} */

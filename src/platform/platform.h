@@ -1,4 +1,5 @@
-/* All that the library asks of a system. posix.c and windows.c each give it, with perf.c.
+/* All that the library asks of a system. The posix files give it, and so does windows.c; perf.c
+ * serves both.
  * No call changes errno, raises a signal or is a cancellation point.
  *
  * Include this first: it chooses which names the system's headers declare. TKS_PLAIN_POSIX makes
@@ -40,11 +41,43 @@
 /* Larger in a function that is called from this one, as stacks grow downwards. */
 #define TKS_STACK_DEPTH() (~(uintptr_t)__builtin_frame_address(0))
 
-/* glibc keeps a little initial-exec storage for dlopen; musl keeps none. */
-#if defined(__GLIBC__) && defined(__GNUC__)
+#if defined(__has_feature)
+#define TKS_SANITIZED                                                                              \
+    (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                        \
+     __has_feature(memory_sanitizer))
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define TKS_SANITIZED 1
+#else
+#define TKS_SANITIZED 0
+#endif
+
+/* The fast model puts all of a module's thread-local data into a small reserve of glibc's, and
+ * dlopen fails if it does not fit; musl has no reserve. So only our own shared library takes it. */
+#if defined(TKS_SHARED_LIBRARY) && defined(__GLIBC__)
 #define TKS_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #else
 #define TKS_THREAD_LOCAL _Thread_local
+#endif
+
+/* Code that may end up in a plugin finds its thread-local data by a call. The linker takes that
+ * call out of an executable, but not the 12 instructions that save registers around it. There the
+ * data is at one distance from every thread's pointer, so the hot path can load by that distance.
+ */
+#if defined(__x86_64__) && defined(__LP64__) && defined(__linux__) && defined(__PIC__) &&          \
+    !defined(__PIE__) && !defined(TKS_SHARED_LIBRARY)
+#define TKS_LOADS_BY_DISTANCE 1
+TKS_HOT void *tks_load_by_distance(intptr_t distance) {
+    void *word;
+    __asm__ volatile("mov{q %%fs:(%1), %0| %0, fs:[%1]}" : "=r"(word) : "r"(distance) : "memory");
+    return word;
+}
+
+/* The thread's pointer points at itself. */
+static inline intptr_t tks_distance_of(const void *thread_local_word) {
+    return (intptr_t)thread_local_word - (intptr_t)tks_load_by_distance(0);
+}
+#else
+#define TKS_LOADS_BY_DISTANCE 0
 #endif
 
 /* ---- Cells. Only its owner writes one, so it needs no locked add; any thread may read it. ---- */
@@ -66,7 +99,16 @@ typedef tks_atomic64 tks_cell;
     __asm__("add{q %1, %0| %0, %1}" : "+m"(cell) : "er"((uint64_t)(amount)))
 #define TKS_SUBTRACT(cell, amount)                                                                 \
     __asm__("sub{q %1, %0| %0, %1}" : "+m"(cell) : "er"((uint64_t)(amount)))
+/* Subtracts from a plain word, and says whether it wrapped. */
+TKS_HOT bool tks_overdraws(uint64_t *word, uint64_t amount) {
+    bool wrapped;
+    __asm__("sub{q %2, %0| %0, %2}" : "+m"(*word), "=@ccc"(wrapped) : "r"(amount));
+    return wrapped;
+}
 #else
+TKS_HOT bool tks_overdraws(uint64_t *word, uint64_t amount) {
+    return __builtin_sub_overflow(*word, amount, word);
+}
 #define TKS_OWN(cell) TKS_GET(cell)
 #define TKS_ADD(cell, amount) TKS_SET(cell, TKS_GET(cell) + (amount))
 #define TKS_SUBTRACT(cell, amount) TKS_SET(cell, TKS_GET(cell) - (amount))
@@ -107,6 +149,11 @@ TKS_HOT uint64_t tks_counter(void) {
 #endif
 }
 
+/* ---- Memory ---- */
+
+void *tks_os_take_pages(size_t bytes); /* zeroed; null on failure */
+void tks_os_give_back_pages(void *pages, size_t bytes);
+
 /* ---- Counts for the calling thread. Each gives false where it cannot be had. ---- */
 
 bool tks_os_page_faults(uint64_t *faults);
@@ -139,7 +186,11 @@ uint64_t tks_os_children_ns(void); /* processor time of the children that were w
 uint64_t tks_os_pid(void);
 uint64_t tks_os_thread_id(void);
 void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]); /* may be empty */
-const char *tks_os_setting(const char *name);         /* null in a setuid program */
+/* True if the program itself holds this code. Else `name` is the file name of the library that
+ * does. */
+bool tks_os_find_module(char name[TKS_OS_NAME_SIZE]);
+const char *tks_os_setting(const char *name); /* null in a setuid program */
+
 
 /* Lets other threads run; for longer as `attempts` grows. */
 void tks_os_back_off(unsigned attempts);
@@ -151,7 +202,10 @@ typedef struct tks_os_hooks {
 
 /* From now on the system calls these. Only the first call counts. */
 void tks_os_install_hooks(const tks_os_hooks *hooks);
-void tks_os_watch_thread(void *thread);
+/* False if the thread is so near its end that no hook would run for it. */
+bool tks_os_watch_thread(void *thread);
+/* False only if it is known to have ended. */
+bool tks_os_thread_lives(uint64_t id);
 /* Before this code is unmapped. */
 void tks_os_stop_watching_threads(void);
 
@@ -163,8 +217,9 @@ void tks_os_stop_watching_threads(void);
 
 typedef struct tks_file {
     intptr_t handle;
-    bool regular;    /* it has a size and offsets */
-    bool may_signal; /* a failed write would raise a signal */
+    bool regular;                  /* it has a size and offsets */
+    bool shared;                   /* it is a stream that other processes may have opened too */
+    uint64_t device, inode, flags; /* by which it is known again */
 } tks_file;
 
 typedef enum tks_access {
@@ -174,8 +229,25 @@ typedef enum tks_access {
 
 int tks_os_open(tks_file *file, const char *path, tks_access access);
 tks_file tks_os_stderr(void);
+/* Leaves alone a descriptor that is no longer ours. */
 void tks_os_close(const tks_file *file);
+
+/* The host may close any descriptor and use its number again, and anyone may delete a file. */
+typedef enum tks_file_state {
+    TKS_FILE_OURS,
+    TKS_FILE_REPLACED, /* it is ours, but its path leads to another or to none */
+    TKS_FILE_CLOSED,   /* by the host */
+    TKS_FILE_TAKEN /* its path names a descriptor, and the host has given that to another file */
+} tks_file_state;
+
+/* Also gives the size of a regular file that is ours. */
+tks_file_state tks_os_check_file(const tks_file *file, const char *path, uint64_t *size);
+
+/* It waits up to a second at a time for a stream that does not block. */
 int tks_os_write(const tks_file *file, const char *bytes, size_t length);
+
+/* True if a write would not have to wait. */
+bool tks_os_is_ready(const tks_file *file);
 
 /* For a regular file opened to edit. The lock keeps out other processes. */
 int tks_os_lock_file(const tks_file *file, uint64_t *size);
@@ -183,6 +255,12 @@ void tks_os_unlock_file(const tks_file *file);
 int tks_os_read_at(const tks_file *file, uint64_t offset, char *bytes, size_t length);
 int tks_os_write_at(const tks_file *file, uint64_t offset, const char *bytes, size_t length);
 int tks_os_truncate(const tks_file *file, uint64_t size);
+
+/* Makes a new file of zeros, and maps it. The file is locked for as long as the mapping lasts, on
+ * Linux, and takes no descriptor. Null on failure. */
+void *tks_os_map_new_file(const char *path, size_t bytes);
+void tks_os_unmap_file(void *mapping, size_t bytes);
+void tks_os_remove_file(const char *path);
 
 /* What to put before `path` so that it survives a change of folder; may be empty. */
 void tks_os_path_prefix(const char *path, char prefix[TKS_OS_PATH_SIZE]);

@@ -3,17 +3,16 @@
 
 #ifndef _WIN32
 
-#include <errno.h>
+#include "posix_host.h"
+
 #include <fcntl.h>
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -26,25 +25,6 @@
 #include <cpuid.h>
 #endif
 #endif
-
-/* What system calls must not disturb. A thread cancelled in one would keep its lock for ever. */
-typedef struct host_state {
-    int error, cancel;
-} host_state;
-
-static host_state save_host(void) {
-    host_state host = {errno, 0};
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &host.cancel);
-    return host;
-}
-
-/* Gives the error of the last system call if that `failed`, or else 0. */
-static int restore_host(host_state host, bool failed) {
-    int error = errno ? errno : EIO;
-    pthread_setcancelstate(host.cancel, &host.cancel);
-    errno = host.error;
-    return failed ? error : 0;
-}
 
 /* ---- Time ---- */
 
@@ -134,6 +114,21 @@ void tks_os_back_off(unsigned attempts) {
     else
         nanosleep(&(struct timespec){0, attempts < 64 ? 50000 : 1000000}, NULL);
     restore_host(host, false);
+}
+
+/* ---- Memory ---- */
+
+void *tks_os_take_pages(size_t bytes) {
+    int host_errno = errno;
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    errno = host_errno;
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void tks_os_give_back_pages(void *pages, size_t bytes) {
+    int host_errno = errno;
+    munmap(pages, bytes);
+    errno = host_errno;
 }
 
 bool tks_os_page_faults(uint64_t *faults) {
@@ -241,158 +236,6 @@ const char *tks_os_setting(const char *name) {
     bool privileged = getuid() != geteuid() || getgid() != getegid();
 #endif
     return privileged ? NULL : getenv(name);
-}
-
-static pthread_key_t thread_key;
-static atomic_bool have_thread_key;
-
-void tks_os_install_hooks(const tks_os_hooks *hooks) {
-    static atomic_bool installed;
-    if (atomic_exchange(&installed, true))
-        return;
-    host_state host = save_host();
-    have_thread_key = !pthread_key_create(&thread_key, hooks->at_thread_end);
-    pthread_atfork(hooks->before_fork, hooks->after_fork_in_parent, hooks->after_fork_in_child);
-    restore_host(host, false);
-}
-
-void tks_os_watch_thread(void *thread) {
-    host_state host = save_host();
-    if (have_thread_key)
-        pthread_setspecific(thread_key, thread);
-    restore_host(host, false);
-}
-
-void tks_os_stop_watching_threads(void) {
-    if (atomic_exchange(&have_thread_key, false))
-        pthread_key_delete(thread_key);
-}
-
-/* ---- Files ---- */
-
-int tks_os_open(tks_file *file, const char *path, tks_access access) {
-    host_state host = save_host();
-    struct stat status;
-    bool special = !stat(path, &status) && !S_ISREG(status.st_mode);
-    int mode = access == TKS_TO_APPEND || special ? O_WRONLY | O_APPEND : O_RDWR;
-    /* Without O_NONBLOCK, opening a FIFO that nobody reads would hang the host. */
-    int fd = open(path, mode | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
-    if (fd >= 0 && fd <= STDERR_FILENO) { /* the host has closed a stream, and may yet use it */
-        int low = fd;
-        fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close(low);
-    }
-    if (fd >= 0) {
-        struct rlimit size;
-        bool limited = getrlimit(RLIMIT_FSIZE, &size) || size.rlim_cur != RLIM_INFINITY;
-        if (special)
-            fcntl(fd, F_SETFL, O_APPEND);
-        *file = (tks_file){fd, !special, special || limited};
-    }
-    return restore_host(host, fd < 0);
-}
-
-tks_file tks_os_stderr(void) {
-    return (tks_file){STDERR_FILENO, false, true};
-}
-
-void tks_os_close(const tks_file *file) {
-    host_state host = save_host();
-    close((int)file->handle);
-    restore_host(host, false);
-}
-
-/* A negative offset is the file's own. */
-static bool write_all(int fd, off_t offset, const char *bytes, size_t length) {
-    for (size_t done = 0; done < length;) {
-        ssize_t count = offset < 0 ? write(fd, bytes + done, length - done)
-                                   : pwrite(fd, bytes + done, length - done, offset + (off_t)done);
-        if (count > 0)
-            done += (size_t)count;
-        else if (!count || errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
-/* Takes back the signal that a failed write raised, unless the host had one waiting already. */
-static bool write_without_signal(int fd, off_t offset, const char *bytes, size_t length) {
-    sigset_t signals, host_mask, before, after;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    sigaddset(&signals, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &signals, &host_mask);
-    sigpending(&before);
-
-    bool written = write_all(fd, offset, bytes, length);
-    int error = errno, raised = error == EPIPE ? SIGPIPE : SIGXFSZ;
-    if (!written && !sigismember(&before, raised) && !sigpending(&after) &&
-        sigismember(&after, raised)) {
-        sigemptyset(&signals);
-        sigaddset(&signals, raised);
-        sigwait(&signals, &raised);
-    }
-    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
-    errno = error;
-    return written;
-}
-
-static int write_file(const tks_file *file, off_t offset, const char *bytes, size_t length) {
-    host_state host = save_host();
-    bool written = file->may_signal ? write_without_signal((int)file->handle, offset, bytes, length)
-                                    : write_all((int)file->handle, offset, bytes, length);
-    return restore_host(host, !written);
-}
-
-int tks_os_write(const tks_file *file, const char *bytes, size_t length) {
-    return write_file(file, -1, bytes, length);
-}
-
-int tks_os_write_at(const tks_file *file, uint64_t offset, const char *bytes, size_t length) {
-    return write_file(file, (off_t)offset, bytes, length);
-}
-
-int tks_os_read_at(const tks_file *file, uint64_t offset, char *bytes, size_t length) {
-    host_state host = save_host();
-    errno = 0;
-    return restore_host(host,
-                        pread((int)file->handle, bytes, length, (off_t)offset) != (ssize_t)length);
-}
-
-int tks_os_truncate(const tks_file *file, uint64_t size) {
-    host_state host = save_host();
-    return restore_host(host, ftruncate((int)file->handle, (off_t)size) != 0);
-}
-
-/* A file system without locks still serves one process, so a refusal is no error. */
-int tks_os_lock_file(const tks_file *file, uint64_t *size) {
-    host_state host = save_host();
-    while (flock((int)file->handle, LOCK_EX) && errno == EINTR) {
-    }
-    off_t end = lseek((int)file->handle, 0, SEEK_END);
-    *size = (uint64_t)end;
-    return restore_host(host, end < 0);
-}
-
-void tks_os_unlock_file(const tks_file *file) {
-    host_state host = save_host();
-    flock((int)file->handle, LOCK_UN);
-    restore_host(host, false);
-}
-
-void tks_os_path_prefix(const char *path, char prefix[TKS_OS_PATH_SIZE]) {
-    host_state host = save_host();
-    if (path[0] != '/' && getcwd(prefix, TKS_OS_PATH_SIZE - 1))
-        memcpy(prefix + strlen(prefix), "/", 2);
-    else
-        prefix[0] = 0;
-    restore_host(host, false);
-}
-
-void tks_os_error_text(int error, char text[TKS_OS_NAME_SIZE]) {
-    host_state host = save_host();
-    snprintf(text, TKS_OS_NAME_SIZE, "%s", strerror(error));
-    restore_host(host, false);
 }
 
 #endif

@@ -72,6 +72,20 @@ void tks_os_back_off(unsigned attempts) {
     Sleep(attempts < 16 ? 0 : 1);
 }
 
+/* ---- Memory ---- */
+
+void *tks_os_take_pages(size_t bytes) {
+    DWORD host_error = GetLastError();
+    void *pages = VirtualAlloc(NULL, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    SetLastError(host_error);
+    return pages;
+}
+
+void tks_os_give_back_pages(void *pages, size_t bytes) {
+    (void)bytes;
+    VirtualFree(pages, 0, MEM_RELEASE);
+}
+
 bool tks_os_page_faults(uint64_t *faults) {
     *faults = 0;
     return false;
@@ -139,10 +153,32 @@ void tks_os_install_hooks(const tks_os_hooks *hooks) {
     thread_slot = FlsAlloc(thread_ended);
 }
 
-void tks_os_watch_thread(void *thread) {
+bool tks_os_watch_thread(void *thread) {
     DWORD slot = thread_slot;
     if (slot != FLS_OUT_OF_INDEXES)
         FlsSetValue(slot, thread);
+    return true;
+}
+
+bool tks_os_thread_lives(uint64_t id) {
+    (void)id;
+    return true;
+}
+
+bool tks_os_find_module(char name[TKS_OS_NAME_SIZE]) {
+    DWORD host_error = GetLastError();
+    DWORD by_address =
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    HMODULE module;
+    char path[MAX_PATH];
+    name[0] = 0;
+    if (GetModuleHandleExA(by_address, (const char *)&installed_hooks, &module) &&
+        module != GetModuleHandleA(NULL) && GetModuleFileNameA(module, path, sizeof path)) {
+        const char *slash = strrchr(path, '\\');
+        snprintf(name, TKS_OS_NAME_SIZE, "%.255s", slash ? slash + 1 : path);
+    }
+    SetLastError(host_error);
+    return !name[0];
 }
 
 void tks_os_stop_watching_threads(void) {
@@ -175,16 +211,36 @@ int tks_os_open(tks_file *file, const char *path, tks_access access) {
                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                              OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
     if (handle != INVALID_HANDLE_VALUE)
-        *file = (tks_file){(intptr_t)handle, GetFileType(handle) == FILE_TYPE_DISK, false};
+        *file = (tks_file){.handle = (intptr_t)handle,
+                           .regular = GetFileType(handle) == FILE_TYPE_DISK};
     return restore_host(host_error, handle == INVALID_HANDLE_VALUE);
 }
 
 tks_file tks_os_stderr(void) {
-    return (tks_file){(intptr_t)GetStdHandle(STD_ERROR_HANDLE), false, false};
+    return (tks_file){.handle = (intptr_t)GetStdHandle(STD_ERROR_HANDLE)};
 }
 
 void tks_os_close(const tks_file *file) {
     CloseHandle(handle_of(file));
+}
+
+/* No program closes handles that it did not open, so only the file's deletion is looked for. */
+tks_file_state tks_os_check_file(const tks_file *file, const char *path, uint64_t *size) {
+    (void)path;
+    DWORD host_error = GetLastError();
+    FILE_STANDARD_INFO info;
+    bool known = file->regular && GetFileInformationByHandleEx(handle_of(file), FileStandardInfo,
+                                                               &info, sizeof info);
+    SetLastError(host_error);
+    if (!known)
+        return TKS_FILE_OURS;
+    *size = (uint64_t)info.EndOfFile.QuadPart;
+    return info.DeletePending ? TKS_FILE_REPLACED : TKS_FILE_OURS;
+}
+
+bool tks_os_is_ready(const tks_file *file) {
+    (void)file;
+    return true;
 }
 
 static int write_file(const tks_file *file, OVERLAPPED *at, const char *bytes, size_t length) {
@@ -241,6 +297,20 @@ void tks_os_unlock_file(const tks_file *file) {
     OVERLAPPED at = position(locked_byte);
     UnlockFileEx(handle_of(file), 0, 1, 0, &at);
     SetLastError(host_error);
+}
+
+/* Only the command reads such files, and it does not run on Windows. */
+void *tks_os_map_new_file(const char *path, size_t bytes) {
+    (void)path, (void)bytes;
+    return NULL;
+}
+
+void tks_os_unmap_file(void *mapping, size_t bytes) {
+    (void)mapping, (void)bytes;
+}
+
+void tks_os_remove_file(const char *path) {
+    (void)path;
 }
 
 void tks_os_path_prefix(const char *path, char prefix[TKS_OS_PATH_SIZE]) {

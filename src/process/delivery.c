@@ -18,17 +18,26 @@
         }                                                                                          \
     } while (0)
 
+/* Once stderr has failed, nothing waits for it. When it takes text again, it hears of the loss. */
+static void write_to_stderr(const tks_text *text) {
+    static bool has_lost;
+    const char notice[] = "\ntickslot: some tables were lost: stderr did not take them\n";
+    tks_file errors = tks_os_stderr();
+    tks_lock(&tks_files.tables.lock);
+    if (has_lost && tks_os_is_ready(&errors))
+        has_lost = tks_os_write(&errors, notice, sizeof notice - 1);
+    if (!has_lost)
+        has_lost = tks_os_write(&errors, text->bytes, text->length);
+    tks_unlock(&tks_files.tables.lock);
+}
+
 void tks_print(tks_text *text) {
     const char *string = tks_text_string(text);
     if (text->failed || !text->length)
         return;
     tks_callbacks callbacks = tks_get_callbacks();
-    if (!tks_sink_append(&tks_files.tables, text) && !callbacks.text) {
-        tks_file errors = tks_os_stderr();
-        tks_lock(&tks_files.tables.lock);
-        tks_os_write(&errors, string, text->length);
-        tks_unlock(&tks_files.tables.lock);
-    }
+    if (!tks_sink_append(&tks_files.tables, text) && !callbacks.text)
+        write_to_stderr(text);
     CALL_BACK(callbacks.text, string, text->length, callbacks.text_user);
 }
 

@@ -29,7 +29,7 @@ static const char *set_trace(const char *value) {
 }
 
 static const char *set_output(const char *value) {
-    return set_sink(&tks_files.tables, 0, value);
+    return set_sink(&tks_files.tables, TKS_WANT_TABLES_FILE, value);
 }
 
 static const char *set_igc_dir(const char *value) {
@@ -38,6 +38,10 @@ static const char *set_igc_dir(const char *value) {
 
 static const char *set_run(const char *value) {
     return tks_set_run(value) ? NULL : no_memory;
+}
+
+static const char *set_watch(const char *value) {
+    return tks_set_watch_folder(value) ? NULL : no_memory;
 }
 
 static const char *set_focus(const char *value) {
@@ -114,17 +118,12 @@ static const char *set_off(const char *value) {
 
 static const struct setting {
     const char *name, *(*set)(const char *value);
-} settings[] = {{"TICKSLOT_LOG", set_log},
-                {"TICKSLOT_RUN", set_run},
-                {"TICKSLOT_TRACE", set_trace},
-                {"TICKSLOT_TRACE_LIMIT", set_trace_limit},
-                {"TICKSLOT_PRINT", set_print},
-                {"TICKSLOT_OUTPUT", set_output},
-                {"TICKSLOT_FOCUS", set_focus},
-                {"TICKSLOT_IGC_DIR", set_igc_dir},
-                {"TICKSLOT_CLOCK", set_clock},
-                {"TICKSLOT_OFF", set_off},
-                {NULL, NULL}};
+} settings[] = {{"TICKSLOT_LOG", set_log},      {"TICKSLOT_RUN", set_run},
+                {"TICKSLOT_TRACE", set_trace},  {"TICKSLOT_TRACE_LIMIT", set_trace_limit},
+                {"TICKSLOT_PRINT", set_print},  {"TICKSLOT_OUTPUT", set_output},
+                {"TICKSLOT_FOCUS", set_focus},  {"TICKSLOT_IGC_DIR", set_igc_dir},
+                {"TICKSLOT_CLOCK", set_clock},  {"TICKSLOT_OFF", set_off},
+                {"TICKSLOT_WATCH_", set_watch}, {NULL, NULL}};
 
 int tks_apply_setting(const char *name, const char *value) {
     const struct setting *setting = settings;
@@ -142,6 +141,8 @@ int tks_apply_setting(const char *name, const char *value) {
 }
 
 void tks_read_environment(void) {
+    if (tks_locks_held) /* libc has called the host's malloc, which has called us */
+        return;
     tks_lock(&tks_settings.start_up_lock);
     if (tks_gate == TKS_GATE_UNSET) {
         tks_watch_process();

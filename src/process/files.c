@@ -22,6 +22,7 @@ bool tks_redirect(tks_sink *sink, const char *path) {
     char *old = sink->path;
     sink->path = kept; /* before the old one is freed, in case another thread forks now */
     tks_free(old);
+    tks_text_free(&sink->open_path);
     tks_unlock(&sink->lock);
     return true;
 }
@@ -75,6 +76,8 @@ void tks_restart_files_in_child(void) {
     trace->stopped = trace->open && !trace->file.regular;
     for (size_t i = 0; i < TKS_COUNT_OF(all_sinks); i++) {
         tks_sink_close(all_sinks[i]);
+        if (all_sinks[i]->lock) /* another thread may have been changing it */
+            all_sinks[i]->open_path = (tks_text){0};
         all_sinks[i]->lock = 0; /* its holder, if any, is not in this process */
     }
 }

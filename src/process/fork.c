@@ -1,5 +1,6 @@
 #include "pause.h"
 
+#include "../base/heap.h"
 #include "clocks.h"
 #include "files.h"
 #include "fork.h"
@@ -20,11 +21,13 @@ void tks_before_fork(void) {
     tks_lock(&tks_settings.lock);
     for (tks_known_table *table = tks_tables; table; table = table->next)
         tks_lock(&table->names->lock);
+    tks_lock(&tks_heap_lock);
 }
 
 void tks_after_fork_in_parent(void) {
     if (fork_is_unguarded)
         return;
+    tks_unlock(&tks_heap_lock);
     for (tks_known_table *table = tks_tables; table; table = table->next)
         tks_unlock(&table->names->lock);
     tks_unlock(&tks_settings.lock);
@@ -48,6 +51,9 @@ void tks_after_fork_in_child(void) {
     tks_restart_tables_in_child();
     tks_restart_files_in_child();
     tks_restart_settings_in_child();
+    for (tks_thread *thread = tks_threads.first; thread; thread = thread->next)
+        for (tks_lane *lane = thread->lanes; lane; lane = lane->next)
+            tks_leave_watch_to_parent(&lane->watch, &lane->recorder);
     tks_leave_other_threads_behind();
     tks_reports_under_way = tks_this.delivering;
     if (tks_this.thread)

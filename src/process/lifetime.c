@@ -23,6 +23,7 @@ static void close_lane(tks_lane *lane, void *list) {
         return;
     tks_play_timeline(lane, 0);
     lane->closed = true;
+    tks_close_watch(&lane->watch);
     for (size_t i = 0; tks_wants(TKS_WANT_REPORT) && i < recorder->kernels.count; i++) {
         tks_gather_record(recorder, i);
         if (!tks_is_worth_a_record(&recorder->kernels.open[i], &recorder->kernels.gathered))
@@ -153,8 +154,9 @@ void tks_retire_callbacks_at_exit(void) {
     errno = host_errno;
 }
 
+/* With no output wanted it does nothing, so it cannot harm the host. */
 static void end_process(void) {
-    if (tks_gate == TKS_GATE_UNSET)
+    if (!tks_wants(TKS_WANT_REPORT | TKS_WANT_PROCESS | TKS_WANT_TABLES_FILE | TKS_WANT_WATCH))
         return;
     if (tks_locks_held) {
         if (tks_wants(TKS_WANT_REPORT | TKS_WANT_PROCESS))
@@ -163,7 +165,7 @@ static void end_process(void) {
         return;
     }
     end_own_thread();
-    if (tks_wants(TKS_WANT_REPORT))
+    if (tks_wants(TKS_WANT_REPORT | TKS_WANT_WATCH))
         close_other_threads();
     print_summary_once();
     tks_close_files(); /* a plugin that holds the library may be loaded and unloaded many times */
@@ -187,12 +189,19 @@ void tks_start_afresh(void) {
 
 /* ---- Loading and unloading ---- */
 
-/* Early, so that our fork handler runs after the host's have taken their locks, and no thread forks
- * in the middle of this. */
-TKS_AT_LOAD void tks_watch_process(void) {
+void tks_watch_process(void) {
     static const tks_os_hooks hooks = {at_thread_end, tks_before_fork, tks_after_fork_in_parent,
                                        tks_after_fork_in_child};
     tks_os_install_hooks(&hooks);
+}
+
+/* Early, so that our fork handler runs after the host's have taken their locks, and no thread forks
+ * in the middle of this. Finding the module takes a lock of the loader's, so it is not left for
+ * exit. */
+TKS_AT_LOAD static void at_load(void) {
+    tks_watch_process();
+    if (tks_os_find_module(tks_settings.module))
+        tks_note_distance_of_bare();
 }
 
 TKS_AT_UNLOAD static void at_unload(void) {

@@ -16,6 +16,16 @@ typedef struct report_subject {
     tks_ending ending;
 } report_subject;
 
+void tks_put_origin_keys(tks_text *text, const tks_recorder *recorder, uint64_t thread_id) {
+    tks_lock(&tks_settings.lock);
+    tks_write_origin(text, tks_get_identity(), tks_settings.run, recorder->names->table, thread_id);
+    tks_unlock(&tks_settings.lock);
+    if (*tks_settings.module)
+        tks_write_runtime_key(text, tks_settings.module);
+    if (tks_clock.name)
+        tks_write_clock_keys(text, tks_clock.name, tks_clock.unit);
+}
+
 static void refresh_origin(tks_origin *origin, const report_subject *subject) {
     unsigned version = tks_settings.origin_version;
     if (origin->keys.length && !origin->keys.failed && origin->version == version)
@@ -23,12 +33,7 @@ static void refresh_origin(tks_origin *origin, const report_subject *subject) {
     origin->version = version;
     origin->usage_expires = 0;
     tks_text_clear(&origin->keys);
-    tks_lock(&tks_settings.lock);
-    tks_write_origin(&origin->keys, tks_get_identity(), tks_settings.run,
-                     subject->recorder->names->table, subject->thread_id);
-    tks_unlock(&tks_settings.lock);
-    if (tks_clock.name)
-        tks_write_clock_keys(&origin->keys, tks_clock.name, tks_clock.unit);
+    tks_put_origin_keys(&origin->keys, subject->recorder, subject->thread_id);
 }
 
 static void make_line(tks_report *report, const report_subject *subject, uint64_t reading) {

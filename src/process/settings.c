@@ -47,7 +47,7 @@ void tks_want(unsigned mask, unsigned bits) {
     tks_unlock(&tks_settings.lock);
 }
 
-/* ---- The run and the focus ---- */
+/* ---- Settings that are text ---- */
 
 static bool set_string(char **setting, const char *value) {
     char *copy = *value ? tks_copy(value, strlen(value)) : NULL;
@@ -58,6 +58,7 @@ static bool set_string(char **setting, const char *value) {
     *setting = copy;
     tks_settings.origin_version++;
     change_wanted(TKS_WANT_FOCUS, tks_settings.focus ? TKS_WANT_FOCUS : 0);
+    change_wanted(TKS_WANT_WATCH, tks_settings.watch_folder ? TKS_WANT_WATCH : 0);
     tks_unlock(&tks_settings.lock);
     return true;
 }
@@ -68,6 +69,10 @@ bool tks_set_run(const char *run) {
 
 bool tks_set_focus(const char *focus) {
     return set_string(&tks_settings.focus, focus);
+}
+
+bool tks_set_watch_folder(const char *folder) {
+    return set_string(&tks_settings.watch_folder, folder);
 }
 
 bool tks_in_focus(const char *name, uint64_t sequence) {
@@ -121,6 +126,7 @@ void tks_restart_settings_in_child(void) {
 void tks_forget_settings(void) {
     tks_set_run("");
     tks_set_focus("");
+    tks_set_watch_folder("");
     tks_drop_callbacks();
     tks_settings.wanted = 0;
     tks_settings.switched_off = false;

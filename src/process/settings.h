@@ -2,7 +2,7 @@
  * environment.c fills these in. Any thread may read or change them.
  *
  * The library's locks are taken in this order: the start-up's, the list of threads', a recorder's,
- * a sink's, the settings', a table's. No callback runs under any of them. */
+ * a sink's, the settings', a table's, the heap's. No callback runs under any of them. */
 #ifndef TKS_SETTINGS_H
 #define TKS_SETTINGS_H
 
@@ -31,6 +31,8 @@ enum { /* bits of `wanted` */
        TKS_WANT_IGC = 64,
        TKS_WANT_RECORDS = 128,
        TKS_WANT_FAULTS = 256,
+       TKS_WANT_TABLES_FILE = 512,
+       TKS_WANT_WATCH = 1024,
        TKS_WANT_TIMELINE = TKS_WANT_TRACE | TKS_WANT_PHASES,
        TKS_WANT_REPORT = TKS_WANT_LOG | TKS_WANT_KERNELS | TKS_WANT_RECORDS | TKS_WANT_TIMELINE
 };
@@ -47,11 +49,12 @@ typedef struct tks_setting_values {
     tks_mutex lock;          /* guards the rest; the atomics may be read without it */
     atomic_uint wanted;
     bool switched_off;
-    char *run, *focus;
+    char *run, *focus, *watch_folder;
     tks_callbacks callbacks;
     tks_identity identity;          /* found when first needed */
     atomic_uint origin_version;     /* rises when `run` or `identity` changes */
     uint64_t inherited_children_ns; /* what the process had before it ran this program */
+    char module[TKS_OS_NAME_SIZE];  /* the shared library that holds this copy, or "" */
 } tks_setting_values;
 
 extern TKS_INTERNAL tks_setting_values tks_settings;
@@ -74,6 +77,7 @@ void tks_want(unsigned mask, unsigned bits);
 /* Each takes "" for none, and gives false without memory. */
 bool tks_set_run(const char *run);
 bool tks_set_focus(const char *focus);
+bool tks_set_watch_folder(const char *folder);
 bool tks_in_focus(const char *name_or_null, uint64_t sequence);
 
 tks_callbacks tks_get_callbacks(void);

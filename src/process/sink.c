@@ -46,24 +46,75 @@ bool tks_sink_check(tks_sink *sink, const char *file_in_folder, int error) {
     return !error;
 }
 
+static void put_whole_path(tks_text *text, const tks_sink *sink, const char *file_in_folder) {
+    tks_text_clear(text);
+    if (sink->path)
+        tks_put(text, sink->path + strlen(sink->path) + 1);
+    put_path(text, sink, file_in_folder);
+    tks_text_string(text);
+}
+
 bool tks_sink_open_in(tks_sink *sink, tks_file *file, const char *file_in_folder,
                       tks_access access) {
     tks_text path = {0};
-    tks_put(&path, sink->path ? sink->path + strlen(sink->path) + 1 : "");
-    put_path(&path, sink, file_in_folder);
-    const char *whole = tks_text_string(&path);
+    put_whole_path(&path, sink, file_in_folder);
     bool opened =
-        !path.failed && tks_sink_check(sink, file_in_folder, tks_os_open(file, whole, access));
+        !path.failed && tks_sink_check(sink, file_in_folder, tks_os_open(file, path.bytes, access));
     tks_text_free(&path);
     return opened;
 }
 
+static void take_up_file(tks_sink *sink, const tks_file *file) {
+    bool same_file = sink->open && file->inode && file->inode == sink->file.inode &&
+                     file->device == sink->file.device;
+    if (!same_file) {
+        sink->openings++;
+        sink->size = 0;
+    }
+    sink->file = *file;
+    sink->open = true;
+    if (file->regular)
+        tks_os_check_file(file, sink->open_path.bytes, &sink->size);
+}
+
 /* A file that will not open is tried again each time: a build may yet make its folder. */
+static bool open_path(tks_sink *sink, tks_access access) {
+    tks_file file;
+    put_whole_path(&sink->open_path, sink, "");
+    if (sink->open_path.failed ||
+        !tks_sink_check(sink, "", tks_os_open(&file, sink->open_path.bytes, access)))
+        return sink->open = false;
+    take_up_file(sink, &file);
+    return true;
+}
+
+/* A host that has entered a sandbox may no longer reach the path, and then keeps the old file. */
+static void follow_path(tks_sink *sink, tks_access access) {
+    tks_file file;
+    if (tks_os_open(&file, sink->open_path.bytes, access))
+        return;
+    tks_os_close(&sink->file);
+    sink->open = false;
+    take_up_file(sink, &file);
+}
+
 bool tks_sink_open(tks_sink *sink, tks_access access) {
-    if (sink->path && !sink->open) {
-        bool opened = tks_sink_open_in(sink, &sink->file, "", access);
-        sink->openings += opened;
-        sink->open = opened;
+    if (!sink->path || sink->stopped)
+        return false;
+    if (!sink->open)
+        return open_path(sink, access);
+    uint64_t size = 0;
+    tks_file_state state = tks_os_check_file(&sink->file, sink->open_path.bytes, &size);
+    if (sink->file.regular)
+        sink->size = size;
+    if (state == TKS_FILE_CLOSED)
+        return open_path(sink, access);
+    if (state == TKS_FILE_REPLACED)
+        follow_path(sink, access);
+    if (state == TKS_FILE_TAKEN) {
+        tks_sink_complain(sink, "", "the program has closed it");
+        sink->open = false;
+        sink->stopped = true;
     }
     return sink->open;
 }

@@ -1,4 +1,7 @@
-/* A file that output goes to. It is opened when first needed, and its trouble is reported once. */
+/* A file that output goes to. It is opened when first needed, and its trouble is reported once.
+ *
+ * Its descriptor is checked before each use, and the path is opened again if the host has closed
+ * the one, or anyone has deleted or replaced the other. */
 #ifndef TKS_SINK_H
 #define TKS_SINK_H
 
@@ -11,6 +14,8 @@ typedef struct tks_sink {
     char *path;        /* as the user gave it, or null; then, after its zero, what goes before it */
     unsigned openings; /* changes whenever writing starts over in another file */
     tks_file file;
+    tks_text open_path; /* the whole path of `file` */
+    uint64_t size;      /* of a regular file, when it was last checked; else the bytes sent to it */
     bool open, stopped, complained;
 } tks_sink;
 
@@ -19,6 +24,7 @@ char *tks_sink_path(const char *path);
 
 /* These need the lock. */
 void tks_sink_close(tks_sink *sink);
+/* Comes before each use of `file`. */
 bool tks_sink_open(tks_sink *sink, tks_access access);
 void tks_sink_complain(tks_sink *sink, const char *file_in_folder, const char *cause);
 bool tks_sink_check(tks_sink *sink, const char *file_in_folder, int error);

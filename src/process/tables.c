@@ -33,7 +33,6 @@ static tks_known_table *add_table(const tks_table *table) {
     if (!known)
         return NULL;
     known->key = last_key += TKS_GATE_STATES;
-    known->origin = (uintptr_t)table;
     if (!table->timers)
         known->handle = (tks_table){.key = known->key, .name = known->names->table};
     tks_known_table *_Atomic *link = &tks_tables;
@@ -43,13 +42,15 @@ static tks_known_table *add_table(const tks_table *table) {
     return known;
 }
 
-/* A plugin that is loaded again, in the same place, goes on with its table but not its hooks. */
-static tks_known_table *take_up_again(const tks_table *table) {
+/* One list is one table, whichever modules hold a copy of it. A plugin that is loaded again goes on
+ * with its table, but not with hooks that it set, as their code may have changed. */
+static tks_known_table *find_same_list(const tks_table *table) {
     for (tks_known_table *known = tks_tables; known; known = known->next) {
-        if (known->origin == (uintptr_t)table && tks_is_copy_of(known->names, table)) {
+        if (known->handle.key || !tks_is_copy_of(known->names, table))
+            continue;
+        if (known->hooks_set_through == (uintptr_t)table)
             known->has_hooks = false;
-            return known;
-        }
+        return known;
     }
     return NULL;
 }
@@ -66,7 +67,7 @@ tks_known_table *tks_learn_table(tks_table *table) {
     tks_lock(&tks_settings.lock);
     tks_known_table *known = tks_find_table(table);
     if (!known)
-        known = take_up_again(table);
+        known = find_same_list(table);
     if (!known)
         known = add_table(table);
     if (known)

@@ -16,12 +16,12 @@ typedef struct tks_pass_hooks {
 typedef struct tks_known_table {
     struct tks_known_table *_Atomic next;
     unsigned key;     /* never used again, so a tks_table that outlives this finds nothing */
-    uintptr_t origin; /* where the program's tks_table was */
     tks_table handle; /* of a table made at run time */
     tks_names *names;
 
     tks_pass_hooks hooks; /* guarded by the names' lock */
     atomic_bool has_hooks;
+    atomic_uintptr_t hooks_set_through; /* where that tks_table was */
 
     /* Guarded by the lock of the list of threads. */
     tks_sums ended_threads;

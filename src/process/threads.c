@@ -8,6 +8,7 @@ static tks_frame no_frame = {0xA5A5A5A5A5A5A5A0 + TKS_FRAME_HOOK, NULL};
 tks_lane tks_no_lane = {.recorder.hot = {.key = TKS_GATE_STATES - 1, .top = &no_frame}};
 TKS_THREAD_LOCAL tks_local tks_this = {.bare = &tks_no_lane, .recent = &tks_no_lane};
 tks_thread_list tks_threads;
+intptr_t tks_distance_of_bare;
 
 /* ---- Leaving ---- */
 
@@ -24,6 +25,7 @@ void tks_free_timeline(tks_lane *lane) {
 
 static void free_lane(tks_lane *lane) {
     tks_free_timeline(lane);
+    tks_end_watch(&lane->watch, &lane->recorder);
     tks_free_report(&lane->report);
     tks_free_tree(&lane->cleared);
     tks_free_recorder(&lane->recorder);
@@ -37,8 +39,11 @@ static void unlink_thread(tks_thread *thread) {
 }
 
 void tks_remove_thread(tks_thread *thread) {
-    thread->local->thread = NULL;
-    tks_leave_hot_path(thread->local);
+    /* One whose first call came after its last destructor has gone without a word. */
+    if (thread == tks_this.thread || tks_os_thread_lives(thread->id)) {
+        thread->local->thread = NULL;
+        tks_leave_hot_path(thread->local);
+    }
     unlink_thread(thread);
     for (tks_lane *lane = thread->lanes, *next; lane; lane = next) {
         next = lane->next;
@@ -62,9 +67,12 @@ void tks_leave_other_threads_behind(void) {
 
 /* Needs the list's lock. */
 static tks_thread *add_this_thread(void) {
-    tks_thread *thread = tks_this.thread = tks_alloc(sizeof *thread);
-    if (!thread)
+    tks_thread *thread = tks_alloc(sizeof *thread);
+    if (!thread || !tks_os_watch_thread(thread)) {
+        tks_free(thread);
         return NULL;
+    }
+    tks_this.thread = thread;
     thread->local = &tks_this;
     thread->id = tks_os_thread_id();
     tks_os_thread_name(thread->name);
@@ -73,7 +81,6 @@ static tks_thread *add_this_thread(void) {
     if (thread->next)
         thread->next->link = &thread->next;
     tks_threads.first = thread;
-    tks_os_watch_thread(thread);
     return thread;
 }
 

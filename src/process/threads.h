@@ -6,6 +6,7 @@
 #include "../output/spans.h"
 #include "report.h"
 #include "tables.h"
+#include "watch.h"
 
 /* The notes that a recorder takes while single spans are wanted, and their playback. */
 typedef struct tks_timeline {
@@ -24,6 +25,7 @@ typedef struct tks_lane {
     uintptr_t hook_depth; /* of the host's stack, where the outermost pass hook was called */
 
     tks_report report;
+    tks_watch watch;
     tks_timeline *timeline; /* null unless the trace or the phases are on */
     bool is_metered;        /* its waiting is measured, as the log has been on */
     bool closed;            /* the end of the process has written its open kernels */
@@ -42,7 +44,7 @@ typedef struct tks_thread {
 /* What each thread has for itself. */
 typedef struct tks_local {
     /* Each is the lane that was used last, or tks_no_lane. `recent` is not paused; `bare` is also
-     * on the processor's counter, with no timeline. */
+     * on the processor's counter, with no timeline and no watch. */
     tks_lane *bare, *recent;
     tks_thread *thread;
     bool in_callback;
@@ -59,6 +61,16 @@ typedef struct tks_thread_list {
 extern TKS_INTERNAL TKS_THREAD_LOCAL tks_local tks_this;
 extern TKS_INTERNAL tks_lane tks_no_lane; /* matches no table and no scope */
 extern TKS_INTERNAL tks_thread_list tks_threads;
+
+/* How far `bare` is from every thread's pointer; 0 where that is not fixed, as in a plugin. */
+extern TKS_INTERNAL intptr_t tks_distance_of_bare;
+
+/* Only if the program itself holds the library. */
+static inline void tks_note_distance_of_bare(void) {
+#if TKS_LOADS_BY_DISTANCE
+    tks_distance_of_bare = tks_distance_of(&tks_this.bare);
+#endif
+}
 
 /* In a callback, or in a signal handler that has interrupted the library. */
 static inline bool tks_is_inside(void) {
@@ -82,7 +94,7 @@ static inline tks_lane *tks_find_lane(unsigned key) {
     return lane;
 }
 
-/* Null without memory. */
+/* Null without memory, and in the last moments of a thread. */
 tks_lane *tks_add_lane(tks_known_table *table);
 /* Needs the recorder's lock, unless no other thread can see the lane. */
 void tks_free_timeline(tks_lane *lane);

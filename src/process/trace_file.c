@@ -48,7 +48,7 @@ static bool find_end(tks_sink *sink, uint64_t *end) {
 }
 
 static void unlock_trace(tks_sink *sink) {
-    if (sink->open && sink->file.regular)
+    if (sink->file.regular)
         tks_os_unlock_file(&sink->file);
     tks_unlock(&sink->lock);
 }
@@ -57,9 +57,12 @@ bool tks_begin_trace_batch(tks_trace_file *file, tks_track *track) {
     tks_sink *sink = &file->sink;
     tks_lock(&sink->lock);
     track->offset = file->streamed;
-    if (!sink->stopped && tks_sink_open(sink, TKS_TO_EDIT) && sink->file.regular)
-        sink->stopped = !find_end(sink, &track->offset);
-    if (sink->stopped || !sink->open) {
+    if (!tks_sink_open(sink, TKS_TO_EDIT)) {
+        tks_unlock(&sink->lock);
+        return false;
+    }
+    if (sink->file.regular && !find_end(sink, &track->offset)) {
+        sink->stopped = true;
         unlock_trace(sink);
         return false;
     }
@@ -102,7 +105,8 @@ void tks_end_trace_batch(tks_trace_file *file, tks_track *track) {
 
 void tks_finish_trace(tks_trace_file *file) {
     if (file->sink.open && !file->sink.file.regular && file->streamed) {
-        tks_os_write(&file->sink.file, TKS_TRACE_TAIL, TAIL_BYTES);
+        if (tks_sink_open(&file->sink, TKS_TO_EDIT))
+            tks_os_write(&file->sink.file, TKS_TRACE_TAIL, TAIL_BYTES);
         file->sink.stopped = true;
     }
     file->streamed = 0;

@@ -1,5 +1,6 @@
 #include "maker.h"
 
+#include "../base/sort.h"
 #include "../record/overhead.h"
 
 /* ---- The flat list ---- */
@@ -141,7 +142,7 @@ static size_t settle_counts(tks_count_list *list) {
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].value)
             list->items[kept++] = list->items[i];
-    tks_sort(list->items, kept, sizeof *list->items, in_list_order);
+    tks_heapsort(list->items, kept, sizeof *list->items, in_list_order);
     return kept;
 }
 

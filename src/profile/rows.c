@@ -2,6 +2,7 @@
 
 #include "../base/memory.h"
 #include "../base/numbers.h"
+#include "../base/sort.h"
 #include "labels.h"
 #include "marks.h"
 
@@ -61,7 +62,7 @@ static bool is_last_sibling(const loose_row *rows, size_t count, size_t at) {
 
 /* Sorted rows lie in runs of siblings. The walk keeps no stack, as a tree may be very deep. */
 static void put_in_order(tks_row *to, loose_row *rows, row_place *places, size_t count) {
-    tks_sort(rows, count, sizeof *rows, by_parent_then_weight);
+    tks_heapsort(rows, count, sizeof *rows, by_parent_then_weight);
     for (size_t at = count; at--;) {
         places[rows[at].index].own = at;
         if (rows[at].parent >= 0)

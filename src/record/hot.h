@@ -58,6 +58,7 @@ typedef struct tks_hot {
     tks_node **counters;       /* by enum; null until one is first used */
     size_t counter_count;
     struct tks_notes *notes; /* null unless single spans are wanted */
+    tks_cell *whereabouts;   /* gets the address of the node on top; null unless it is watched */
     tks_frame *frames;       /* the first one is the root's, and stays */
     atomic_bool frozen;      /* its time stands still */
 } tks_hot;
@@ -111,7 +112,7 @@ TKS_HOT void tks_touch(tks_hot *hot, tks_node *node) {
  * back looks like a vast interval, so it fails the same test. */
 TKS_HOT bool tks_charge(tks_hot *hot, tks_node *node, uint64_t now) {
     uint64_t elapsed = now - TKS_OWN(hot->last);
-    if (TKS_RARELY(__builtin_sub_overflow(hot->budget, elapsed, &hot->budget))) {
+    if (TKS_RARELY(tks_overdraws(&hot->budget, elapsed))) {
         hot->budget = 0;
         return false;
     }

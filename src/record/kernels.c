@@ -9,7 +9,9 @@ static void clear_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     tks_tally_clear(&kernel->inner);
     tks_text_clear(&kernel->phases.lines);
     kernel->phases.count = kernel->sequence = kernel->inner_sequence = 0;
-    kernel->waited_ns = 0;
+    kernel->waited_ns = kernel->own_ticks = 0;
+    kernel->inherited = false;
+    recorder->kernels.changes++;
     kernel->had_inner = false;
     kernel->start = tks_reading(&recorder->hot);
 }
@@ -33,6 +35,7 @@ void tks_number_kernel(tks_recorder *recorder, tks_kernel *kernel) {
 void tks_drain_into_innermost(tks_recorder *recorder) {
     tks_kernel *kernel = tks_innermost(recorder);
     tks_wait_meter *meter = &recorder->kernels.meter;
+    kernel->own_ticks += TKS_GET(recorder->hot.last) - recorder->kernels.cells.last_edge;
     tks_drain(&recorder->hot, &recorder->kernels.cells, &kernel->own);
     tks_check_meter(meter, tks_reading(&recorder->hot));
     kernel->waited_ns += TKS_GET(meter->waited_ns);
@@ -52,6 +55,7 @@ tks_kernel *tks_open_kernel(tks_recorder *recorder, const char *name) {
     tks_drain_into_innermost(recorder);
     clear_kernel(recorder, kernel);
     tks_number_kernel(recorder, kernel);
+    kernel->base = TKS_GET(tks_top(recorder)->node);
     kernels->count++;
     return kernel;
 }
@@ -60,18 +64,14 @@ tks_kernel *tks_open_kernel(tks_recorder *recorder, const char *name) {
 
 static void add_to_sums(tks_recorder *recorder, const tks_kernel *kernel) {
     if (!tks_is_worth_a_record(kernel, &kernel->own)) {
-        recorder->kernels.idle += tks_tally_wall(&kernel->own);
+        recorder->kernels.idle += kernel->own_ticks;
         return;
     }
-    uint64_t wall = 0;
-    for (size_t i = 0, count = kernel->own.count; i < count; i++) {
-        const tks_item *item = &kernel->own.items[i];
-        tks_add_to_sum(item->node, &item->figures);
-        wall += item->figures.self;
-    }
+    for (size_t i = 0, count = kernel->own.count; i < count; i++)
+        tks_add_to_sum(kernel->own.items[i].node, &kernel->own.items[i].figures);
     tks_cover(&recorder->sums, kernel->start, tks_reading(&recorder->hot));
     if (kernel->sequence)
-        tks_count_kernel(&recorder->sums, &kernel->id, wall);
+        tks_count_kernel(&recorder->sums, &kernel->id, kernel->own_ticks);
 }
 
 /* Its figures go to the sums, and to the table of the kernel around it. */
@@ -90,6 +90,7 @@ static void hand_over(tks_recorder *recorder, size_t index) {
 void tks_drop_kernel(tks_recorder *recorder, size_t index) {
     tks_kernels *kernels = &recorder->kernels;
     hand_over(recorder, index);
+    kernels->changes++;
     size_t inside = --kernels->count - index;
     if (!inside)
         return;
@@ -133,6 +134,7 @@ void tks_zero_kernels(tks_recorder *recorder) {
         tks_kernel *kernel = &kernels->open[i];
         bool named = kernel->sequence;
         clear_kernel(recorder, kernel);
+        kernel->inherited = true;
         kernel->had_inner = i + 1 < kernels->count;
         if (named)
             tks_number_kernel(recorder, kernel);

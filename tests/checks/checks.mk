@@ -26,14 +26,14 @@ test-asan: ## the Check suites under AddressSanitizer and UndefinedBehaviorSanit
 test-tsan: ## the runtime's tests under ThreadSanitizer
 	@+TSAN_OPTIONS='atexit_sleep_ms=0 halt_on_error=1 report_signal_unsafe=0' \
 	    $$(setarch -R true && echo setarch -R) \
-	    $(call rebuilt,tsan,-O1 -fsanitize=thread) test-runtime test-hosts
+	    $(call rebuilt,tsan,-O1 -fsanitize=thread) test-runtime test-hosts test-harm
 
-# A plugin that counts coverage cannot be unloaded, so test-hosts stays out.
+# A plugin that counts coverage cannot be unloaded, so the suites of hosts stay out.
 NEEDS_test-coverage := gcovr
 test-coverage: ## branch coverage of src/
 	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || :
 	@+$(call rebuilt,coverage,-O0 --coverage -fprofile-update=atomic) \
-	    RESULTS=$(abspath $(BUILD))/coverage/results $(filter-out test-hosts,$(OWN_CODE_TESTS))
+	    RESULTS=$(abspath $(BUILD))/coverage/results $(filter-out test-hosts test-harm,$(OWN_CODE_TESTS))
 	@$(call suite,coverage,sh tests/checks/coverage.sh $(BUILD)/coverage)
 	@grep '%' $(RESULTS)/coverage.out
 

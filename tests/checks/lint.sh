@@ -38,7 +38,7 @@ tidy() {
 }
 
 mkdir "$SCRATCH/hosts"
-echo 'DEF_TIMER(WORK, "") DEF_TIMER(OTHER, "")' >"$SCRATCH/hosts/timers.def"
+echo 'DEF_TIMER(WORK, "") DEF_TIMER(OTHER, "") DEF_COUNTER(CALLS, "")' >"$SCRATCH/hosts/timers.def"
 "$python" gen/tickslot-gen tests/source/timers.def -o "$SCRATCH/source"
 "$python" gen/tickslot-gen tests/source/igc.def --igc --name Timer -o "$SCRATCH/source"
 

@@ -1,5 +1,5 @@
-CHECK_TESTS += test-hosts
+CHECK_TESTS += test-hosts test-harm
 
-test-hosts: $(STATIC_LIB) $(SHARED_LIB)
-	@$(call suite,hosts,env BUILD=$(BUILD) CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' \
-	    LDFLAGS='$(LDFLAGS)' sh tests/hosts/hosts.sh)
+test-hosts test-harm: test-%: $(STATIC_LIB) $(SHARED_LIB)
+	@$(call suite,$*,env BUILD=$(BUILD) CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' \
+	    LDFLAGS='$(LDFLAGS)' sh tests/hosts/$*.sh)

@@ -221,7 +221,7 @@ TEST(a_table_that_is_loaded_again_goes_on_unless_it_has_changed) {
         tks_leave(tks_enter(&place, 0));
         EQUAL(tks_read(&place, 0, TKS_READ_CALLS), i == 1 ? 2 : 1);
     }
-    EQUAL(tks_read(&elsewhere, 0, TKS_READ_CALLS), 0);
+    EQUAL(tks_read(&elsewhere, 0, TKS_READ_CALLS), 2); /* one list is one table */
 }
 
 TEST(every_call_takes_a_null_table) {

@@ -1,3 +1,5 @@
+#include "../../src/base/heap.h"
+
 #include "spy.h"
 
 #include <fcntl.h>
@@ -25,25 +27,25 @@ typedef union header {
     max_align_t alignment;
 } header;
 
-void *__wrap_realloc(void *old, size_t size) {
+void *__wrap_tks_heap_resize(void *old, size_t size) {
     header *block = old ? (header *)old - 1 : NULL;
     size_t old_size = block ? block->size : 0;
-    if (fails(&allocations, ENOMEM) || !(block = realloc(block, sizeof *block + size)))
+    if (fails(&allocations, errno) || !(block = tks_heap_resize(block, sizeof *block + size)))
         return NULL;
     block->size = size;
     live_bytes += (long)size - (long)old_size;
     return block + 1;
 }
 
-void *__wrap_calloc(size_t count, size_t size) {
-    void *memory = __wrap_realloc(NULL, count * size);
-    return memory ? memset(memory, 0, count * size) : NULL;
+void *__wrap_tks_heap_take(size_t size) {
+    void *memory = __wrap_tks_heap_resize(NULL, size);
+    return memory ? memset(memory, 0, size) : NULL;
 }
 
-void __wrap_free(void *memory) {
+void __wrap_tks_heap_give_back(void *memory) {
     if (memory) {
         live_bytes -= (long)((header *)memory - 1)->size;
-        free((header *)memory - 1);
+        tks_heap_give_back((header *)memory - 1);
     }
 }
 
@@ -90,7 +92,7 @@ static long open_counter(va_list arguments) {
 
 static long pass_on(long number, va_list arguments) {
     long words[3] = {0};
-    int count = (number == SYS_read) * 3 + (number == SYS_close);
+    int count = (number == SYS_read || number == SYS_tgkill) * 3 + (number == SYS_close);
     for (int i = 0; i < count; i++)
         words[i] = va_arg(arguments, long);
     return syscall(number, words[0], words[1], words[2]);

@@ -43,6 +43,13 @@ void print_text(tks_text *text);
 #define RESERVE(list, needed) reserve(&(list).at, &(list).capacity, needed, sizeof *(list).at)
 #define PUSH(list, ...)                                                                            \
     (RESERVE(list, (list).count + 1), (list).at[(list).count] = (__VA_ARGS__), (void)(list).count++)
+/* qsort, which must not be given a null array. */
+static inline void tks_sort(void *items, size_t count, size_t size,
+                            int (*compare)(const void *, const void *)) {
+    if (count > 1)
+        qsort(items, count, size, compare);
+}
+
 #define SORT(list, compare) tks_sort((list).at, (list).count, sizeof *(list).at, compare)
 
 void grow_list(void *array_pointer, size_t *capacity, size_t needed, size_t item_size);
