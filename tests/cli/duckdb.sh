@@ -7,12 +7,12 @@ manual=$ROOT/docs/command.md
 sums_by_duckdb() {
     sh "$ROOT/tests/cli/duckdb_query.sh" "$manual" >query.sql
     duckdb -init /dev/null -bail -json <query.sql >answer
-    jq -c '.[] | [.table, .timer, (.calls, .total_ns, .self_ns | tonumber)]' answer | sort
+    jq -c '.[] | [.clock, .unit, .table, .timer, (.calls, .total_ns, .self_ns | tonumber)]' answer | sort
 }
 
 sums_by_report() {
-    run report --with-spawners --json logs/*.log
-    jq -c '.rows[] | [.table, .timer, .calls, .total_ns, .self_ns]' out | sort
+    run report --with-spawners --json "$@" logs/*.log
+    jq -c '[.clock, .unit] + (.rows[] | [.table, .timer, .calls, .total_ns, .self_ns])' out | sort
 }
 
 the_sums_are_those_of_report() {
@@ -20,8 +20,20 @@ the_sums_are_those_of_report() {
     cp "$ROOT/tests/cli/format-1.log" logs # two tables, recursion and a spawner
     play files && play names && mv log logs/played.log
     sums_by_report >expected
-    has expected '^\["library","PARSE",1,100000,100000\]$'
+    has expected '^\["monotonic","ns","library","PARSE",1,100000,100000\]$'
     has expected 223471 # the spawner's wait
+    sums_by_duckdb >found
+    diff expected found
+}
+
+clocks_are_kept_apart() {
+    mkdir logs
+    cp "$ROOT/tests/cli/format-1.log" "$ROOT/tests/cli/format-2.log" logs
+    TICKSLOT_CLOCK=monotonic play plain # says its clock, where the first log does not
+    TICKSLOT_CLOCK=cpu play plain
+    mv log logs/played.log
+    for clock in monotonic arena cpu; do sums_by_report --clock "$clock"; done | sort >expected
+    has expected '^\["arena","bytes","library","PARSE",1,100,100\]$'
     sums_by_duckdb >found
     diff expected found
 }
@@ -44,5 +56,6 @@ the_manuals_sed_saves_the_record_after_a_torn_one() {
 }
 
 check the_sums_are_those_of_report
+check clocks_are_kept_apart
 check the_manuals_sed_saves_the_record_after_a_torn_one
 finish

@@ -84,8 +84,8 @@ progress_is_a_bar_on_a_terminal() {
 record_passes_on_the_status_whatever_the_log_holds() {
     exits 5 record -- sh -c 'exit 5'
     has err 'the command failed with status 5'
-    run record -- sh -c 'echo "{\"v\":2}" >"$TICKSLOT_LOG"'
-    has err 'version 2'
+    run record -- sh -c 'echo "{\"v\":3}" >"$TICKSLOT_LOG"'
+    has err 'version 3'
     run record --kernel none -- subject plain
     has err 'the filters leave no kernel'
     exits 2 record -n 3 -- sh -c 'test -e once || subject plain; touch once'

@@ -318,7 +318,7 @@ static const struct {
     {" [ {'wall_ns':1}]", "log is a JSON array"},
     {"[{'ph':'X'}]", "log is a trace"},
     {"{'traceEvents':[]}", "log is a trace"},
-    {"\n{'v':2}", "log:2: this record is of log version 2"},
+    {"\n{'v':3}", "log:2: this record is of log version 3"},
     {"{'v':1,'ker{'v':3,'pid':1}", "log:1: this record is of log version 3"},
 };
 

@@ -57,6 +57,12 @@ const scenes = {
         assert.match(await page.textContent("#summary"), /spawned others/);
     },
 
+    async bytes(page) {
+        assert.match(await page.textContent("#summary"), /^[\d,]+ bytes by the arena clock summed/);
+        assert.equal(await page.textContent("#kernel-name"), "large: 1,427 bytes");
+        assert.doesNotMatch(await page.innerText("body"), /\d (ns|us|ms|s)\b|\btime\b|slow/i);
+    },
+
     async bare(page) {
         assert.deepEqual(await column(page, "kernel-table", 1), ["800 ns", "900 ns", "0 ns"]);
         assert.match(await page.textContent("#plot-note"), /no counter/);

@@ -25,6 +25,11 @@ tables_and_spawners_are_shown_apart() {
     browse sections
 }
 
+a_count_is_not_shown_as_time() {
+    cp "$ROOT/tests/cli/format-2.log" log
+    browse bytes
+}
+
 a_log_with_only_the_fixed_keys_makes_a_page() {
     made_up 'pass("OUTER", 100, 900); pass("INNER", 800); kernel("k", 1)' >log
     browse bare
@@ -52,6 +57,7 @@ a_hundred_thousand_kernels_stay_usable() {
 check the_views_work_together
 check names_stay_text
 check tables_and_spawners_are_shown_apart
+check a_count_is_not_shown_as_time
 check a_log_with_only_the_fixed_keys_makes_a_page
 check a_timer_too_short_to_trust_is_marked
 check a_log_with_no_named_kernel_makes_a_page

@@ -46,13 +46,13 @@ a_broken_tree_leaves_the_flat_figures() {
 what_is_no_log_gets_its_cause() {
     TICKSLOT_TRACE=trace play plain
     : >empty
-    sed '2s/"v":1/"v":2/' log >newer
+    sed '2s/"v":1/"v":3/' log >newer
     echo '{"traceEvents":[]}' >llvm
     gzip <log >zipped
     iconv -f UTF-8 -t UTF-16 log >wide
     echo 'int main() {}' >source
     sed '1s/^/[/; 1s/$/,/; 2s/$/]/' log >array
-    for case in 'empty:is empty' 'newer:2: .* version 2.*newer tickslot' 'trace:is a trace' \
+    for case in 'empty:is empty' 'newer:2: .* version 3.*newer tickslot' 'trace:is a trace' \
         'llvm:is a trace' 'zipped:zcat' 'wide:UTF-16' 'array:JSON array' 'source:no whole record'; do
         exits 2 report "${case%%:*}"
         has err "^tickslot: ${case%%:*}.*${case#*:}"
@@ -189,9 +189,9 @@ counters_stop_rather_than_wrap() {
 
 a_newer_record_is_noticed_after_a_torn_one() {
     play plain
-    { head -c 90 log && sed 's/"v":1/"v":2/' log; } >newer
+    { head -c 90 log && sed 's/"v":1/"v":3/' log; } >newer
     exits 2 report newer
-    has err 'version 2'
+    has err 'version 3'
 }
 
 a_log_may_begin_with_a_line_in_brackets() {

@@ -1,5 +1,6 @@
 /* subject SCENE [NUMBER]: acts as compilers do, on the real runtime and a clock of its own, so that
- * every figure in its log is known. A tick is a microsecond. */
+ * every figure in its log is known. A tick is a microsecond, or under TICKSLOT_CLOCK=arena a byte.
+ */
 #define _POSIX_C_SOURCE 200809L
 #define MEASURE_COMPILATION_TIME
 #define TKS_LIST "subject.def"
@@ -117,7 +118,7 @@ static void two_tables(void) {
     tks_end_kernel(library);
 }
 
-/* format-1.log is this scene, and must never be written again. */
+/* format-1.log and format-2.log are this scene, and must never be written again. */
 static void everything(void) {
     plain();
     files();
@@ -144,7 +145,9 @@ int main(int argc, char **argv) {
         {"workers", workers},       {"set-up", set_up},         {"names", names},
         {"unfinished", unfinished}, {"two-tables", two_tables}, {"everything", everything}};
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
-    if (!getenv("REAL_CLOCK"))
+    if (getenv("TICKSLOT_CLOCK"))
+        tks_add_clock("arena", read_clock, "bytes");
+    else if (!getenv("REAL_CLOCK"))
         tks_set_clock(read_clock, 1000000);
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++) {
         if (!strcmp(argv[1], scenes[i].name)) {

@@ -4,6 +4,8 @@
 enum { LEAST_PASSES = 3 };
 /* A shorter pass is mostly the clock's own grain. */
 static const double least_ns = 1000;
+/* A count has a grain of one, which is over 1% of anything less. */
+static const double least_count = 100;
 /* A figure was interrupted if its logarithm is this far above the least. */
 static const double interruption = 0.25;
 /* Added to each variance, so that no kernel outweighs the rest for being steady by chance. */
@@ -20,6 +22,7 @@ typedef LIST(counted_pass) pass_list;
 
 moments new_moments(const selection *input, const run_plan plans[SIDES]) {
     return (moments){.plans = plans,
+                     .least_pass = counts_time(input->book) ? least_ns : least_count,
                      .of_timer = allocate(input->book->timers.count, sizeof(weighted_runs)),
                      .levels = new_by_run(plans)};
 }
@@ -53,16 +56,16 @@ static double least_of(const double *values, size_t count) {
     return least;
 }
 
-static pass_list take_ratios(const kernel_runs *k, const run_plan plans[SIDES]) {
+static pass_list take_ratios(const moments *m, const kernel_runs *k) {
     size_t runs = count_runs(&k->time);
     pass_list passes = {0};
     for (size_t i = 0; i < k->set.used; i++) {
         const pass_runs *p = &k->set.passes.at[i];
         double usual_ns = median_of_copy(p->self.of, runs);
         bool always_ran = least_of(p->self.of, runs) > 0;
-        if (usual_ns < least_ns || !always_ran)
+        if (usual_ns < m->least_pass || !always_ran)
             continue;
-        by_run ratios = new_by_run(plans);
+        by_run ratios = new_by_run(m->plans);
         for (size_t run = 0; run < runs; run++)
             ratios.of[run] = log(p->self.of[run] / usual_ns);
         PUSH(passes, (counted_pass){p->timer, usual_ns, ratios});
@@ -150,7 +153,7 @@ static void add_passes(moments *m, const pass_list *passes) {
 void add_moments(moments *m, const kernel_runs *k) {
     if (k->time.runs[OLD] < 2 || k->time.runs[NEW] < 2)
         return;
-    pass_list passes = take_ratios(k, m->plans);
+    pass_list passes = take_ratios(m, k);
     if (passes.count >= LEAST_PASSES)
         add_passes(m, &passes);
     for (size_t i = 0; i < passes.count; i++)

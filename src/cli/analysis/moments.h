@@ -21,6 +21,7 @@ typedef struct weighted_runs {
 
 typedef struct moments {
     const run_plan *plans;
+    double least_pass;       /* one that usually takes less does not count */
     weighted_runs *of_timer; /* by index in the logbook */
     index_list timers;       /* those whose figures are not null */
     /* Sums over the kernels. */

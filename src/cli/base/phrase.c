@@ -7,9 +7,9 @@ static phrase phrase_from(tks_text *text) {
     return result;
 }
 
-phrase duration(uint64_t ns) {
+phrase in_unit(uint64_t number, const char *unit) {
     tks_text text = {0};
-    tks_put_duration(&text, ns);
+    tks_put_amount(&text, number, unit);
     return phrase_from(&text);
 }
 

@@ -9,7 +9,7 @@ typedef struct phrase {
     char text[64];
 } phrase;
 
-phrase duration(uint64_t ns);                       /* "1.28 ms" */
+phrase in_unit(uint64_t number, const char *unit);  /* "1.284 ms", "1,200 bytes" */
 phrase grouped(uint64_t number);                    /* "1,200" */
 phrase counted(uint64_t number, const char *thing); /* "1 kernel", "1,200 processes" */
 phrase percent(uint64_t part, uint64_t whole);      /* "12.5", without the sign */

@@ -1,15 +1,17 @@
 #include "load.h"
 
 #include "../log/reader.h"
+#include "../print/terminal.h"
 
 #include <errno.h>
 #include <sys/stat.h>
+
+enum { MOST_OFFERED = 12 };
 
 /* ---- Options that name nothing in the logs ---- */
 
 /* Ends with the first few of the names that would have done. */
 static _Noreturn void die_offering(const char *thing, const char *wanted, const dictionary *names) {
-    enum { MOST_OFFERED = 12 };
     tks_text list = {0};
     for (size_t i = 0; i < names->keys.count && i < MOST_OFFERED; i++) {
         if (i > 0)
@@ -107,16 +109,53 @@ static void check_selection(const selection *input, const selection_rules *rules
         explain_no_kernels(input, &rules->wanted);
 }
 
+/* ---- Clocks ---- */
+
+/* "monotonic (ns), arena (bytes)" */
+static tks_text list_clocks(const logbook *book) {
+    tks_text list = {0};
+    for (size_t i = 0; i < at_most(book->clocks_met.count, MOST_OFFERED); i++) {
+        log_clock clock = book->clocks_met.at[i];
+        put_part(&list, "%s%s (%s)", i ? ", " : "", clock.name, clock.unit);
+    }
+    if (book->clocks_met.count > MOST_OFFERED)
+        tks_put(&list, ", ...");
+    return list;
+}
+
+bool is_of_one_clock(const logbook *book) {
+    size_t wanted = 0;
+    for (size_t i = 0; i < book->clocks_met.count; i++)
+        wanted += wants_clock(book, book->clocks_met.at[i]);
+    if (wanted < 2)
+        return true;
+    tks_text clocks = list_clocks(book);
+    warn("the records are of different clocks, which cannot be added up or compared: %s; %s",
+         string_of(&clocks),
+         book->wanted_clock ? "give each unit a clock of its own" : "pick one with --clock NAME");
+    tks_text_free(&clocks);
+    return false;
+}
+
+static _Noreturn void explain_no_records(const logbook *book, const char *path) {
+    if (!book->wanted_clock || !book->clocks_met.count)
+        exit(EXIT_ERROR); /* the reader has said why */
+    tks_text clocks = list_clocks(book);
+    die("%s has no record of the clock '%s'; the logs have %s", path, book->wanted_clock,
+        string_of(&clocks));
+}
+
 /* ---- Files ---- */
 
-/* Where this exits, the reader has said why. */
 static void read_side(logbook *book, char *const *paths, size_t count, int side) {
     size_t before = book->records.count;
     for (size_t i = 0; i < count; i++)
         if (!read_log(book, paths[i], side))
-            exit(EXIT_ERROR);
-    if (count && book->records.count == before)
+            exit(EXIT_ERROR); /* the reader has said why */
+    if (!is_of_one_clock(book))
         exit(EXIT_ERROR);
+    if (count && book->records.count == before)
+        explain_no_records(book, paths[0]);
 }
 
 static void refuse_to_overwrite(const char *output, log_files logs) {
@@ -141,7 +180,7 @@ int load_and_answer(const options *given, log_files logs, answer *give_answer) {
     bool to_file = given->output && strcmp(given->output, "-") != 0;
     if (to_file)
         refuse_to_overwrite(given->output, logs);
-    logbook book = {0};
+    logbook book = {.wanted_clock = given->clock};
     read_side(&book, logs.paths, logs.old_count, OLD);
     read_side(&book, logs.paths + logs.old_count, logs.count - logs.old_count, NEW);
     selection input = select_from(&book, &given->selection);

@@ -14,4 +14,7 @@ typedef struct log_files {
 /* Returns the answer's status. Exits, with a message, if any step before it fails. */
 int load_and_answer(const options *given, log_files logs, answer *give_answer);
 
+/* False, after a message, if the logs had several clocks and nothing chose between them. */
+bool is_of_one_clock(const logbook *book);
+
 #endif

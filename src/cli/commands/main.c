@@ -83,6 +83,8 @@ static int run_export(options *given) {
 
 /* The options of every command. */
 #define FILTERS "by skip where group-by rename timer table roll-up with-spawners "
+/* The options of those that are given logs. */
+#define READING "clock "
 /* The options of those that run other programs. */
 #define RUNNING "runs warmup prepare input ignore-failure "
 
@@ -90,7 +92,7 @@ static const command commands[] = {
     {.name = "report",
      .operands = "LOG...",
      .least_operands = 1,
-     .option_names = FILTERS "kernel flat top json",
+     .option_names = FILTERS READING "kernel flat top json",
      .run = run_report,
      .summary = "Where does the time go?",
      .details =
@@ -100,7 +102,7 @@ static const command commands[] = {
     {.name = "show",
      .operands = "KERNEL LOG...",
      .least_operands = 2,
-     .option_names = FILTERS "flat top json",
+     .option_names = FILTERS READING "flat top json",
      .run = run_show,
      .summary = "Where did one kernel's time go?",
      .details = "Prints the kernel's own table. KERNEL is a name or a glob; if several kernels\n"
@@ -109,7 +111,7 @@ static const command commands[] = {
     {.name = "outliers",
      .operands = "LOG...",
      .least_operands = 1,
-     .option_names = FILTERS "kernel top json",
+     .option_names = FILTERS READING "kernel top json",
      .run = run_outliers,
      .summary = "Which kernels are slow, and in which pass?",
      .details = "Lists the slowest kernels. With --by, lists those that are slow for their size:\n"
@@ -119,7 +121,7 @@ static const command commands[] = {
     {.name = "scaling",
      .operands = "--by COUNTER LOG...",
      .least_operands = 1,
-     .option_names = FILTERS "kernel json",
+     .option_names = FILTERS READING "kernel json",
      .run = run_scaling,
      .summary = "Which pass is worse than linear?",
      .details =
@@ -130,7 +132,7 @@ static const command commands[] = {
     {.name = "diff",
      .operands = "OLD NEW",
      .least_operands = 2,
-     .option_names = FILTERS "kernel threshold min-share top json",
+     .option_names = FILTERS READING "kernel threshold min-share top json",
      .run = run_diff,
      .summary = "What did my change do?",
      .details =
@@ -166,7 +168,7 @@ static const command commands[] = {
     {.name = "html",
      .operands = "-o FILE LOG...",
      .least_operands = 1,
-     .option_names = FILTERS "kernel output",
+     .option_names = FILTERS READING "kernel output",
      .run = run_html,
      .summary = "Write one page to explore in a browser.",
      .details = "The page has a flame graph, timers and kernels to sort, each kernel's own table,\n"
@@ -175,12 +177,12 @@ static const command commands[] = {
     {.name = "export",
      .operands = "csv|folded LOG...",
      .least_operands = 2,
-     .option_names = FILTERS "kernel output",
+     .option_names = FILTERS READING "kernel output",
      .run = run_export,
      .summary = "Write for spreadsheets or flame graph tools.",
      .details =
          "csv has a row for each timer of each kernel. folded has a line for each call path,\n"
-         "with its self time in nanoseconds.",
+         "with its self time in nanoseconds, or its count in the clock's unit.",
      .example = "tickslot export folded build.log | flamegraph.pl >flame.svg"},
 };
 

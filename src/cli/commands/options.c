@@ -122,6 +122,7 @@ static const known_option known[] = {
      "only these timers, by id or label; may be repeated"},
     {"table", 0, "GLOB", read_pattern, FIELD(selection.wanted.tables),
      "only these tables; may be repeated"},
+    {"clock", 0, "NAME", read_text, FIELD(clock), "only the records of this clock"},
     {"roll-up", 'r', NULL, NULL, FIELD(selection.wanted.roll_up),
      "count inner kernels as part of the kernel around them"},
     {"with-spawners", 0, NULL, NULL, FIELD(selection.with_spawners),

@@ -16,6 +16,7 @@ typedef struct options {
     layout layout;
     run_rules running;
     bool json;
+    const char *clock;  /* null if not given */
     const char *output; /* null if not given */
     char **operands;    /* ends with a null */
     size_t operand_count;

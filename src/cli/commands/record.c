@@ -1,7 +1,7 @@
 #include "record.h"
 
 #include "../log/reader.h"
-#include "answers.h"
+#include "load.h"
 
 #include <errno.h>
 
@@ -18,8 +18,8 @@ static bool read_back(logbook *book, const char *log, const char *shown_as) {
 
 /* Unlike load_and_answer, this never exits. */
 static void report_on(const options *given, const char *log, const char *shown_as) {
-    logbook book = {0};
-    if (read_back(&book, log, shown_as)) {
+    logbook book = {.wanted_clock = given->clock};
+    if (read_back(&book, log, shown_as) && is_of_one_clock(&book)) {
         selection input = select_from(&book, &given->selection);
         if (!input.sections.count && book.records.count)
             warn("the filters leave no kernel");

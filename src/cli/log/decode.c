@@ -298,18 +298,44 @@ static void add_to_process(process *p, const record *r) {
         p->named_records++;
 }
 
-/* ---- The record ---- */
+/* ---- The clock ---- */
 
-/* Only elapsed time goes on while a thread waits. On any other clock, all of a record is work. */
-static void decode_processor_time(logbook *book, const json_value *object, record *r) {
-    r->has_cpu = read_figure(json_member(object, "cpu_ns"), &r->cpu_ns);
-    if (!r->has_cpu || r->cpu_ns > r->wall_ns)
-        r->cpu_ns = r->wall_ns;
-    if (!r->has_cpu) {
-        const char *clock = name_at(book, object, "clock");
-        r->has_cpu = clock && strcmp(clock, "monotonic") != 0;
-    }
+static log_clock decode_clock(logbook *book, const json_value *object) {
+    log_clock clock = {name_at(book, object, "clock"), name_at(book, object, "unit")};
+    if (!clock.unit)
+        clock.unit = intern(&book->names, "ns");
+    if (!clock.name)
+        clock.name = tks_is_time(clock.unit) ? intern(&book->names, ELAPSED_CLOCK) : clock.unit;
+    return clock;
 }
+
+/* False if the logbook keeps no records of this clock. */
+static bool meet_clock(logbook *book, log_clock clock) {
+    if (clock.name == book->clock.name && clock.unit == book->clock.unit)
+        return true;
+    size_t number =
+        number_of(&book->clock_numbers, KEY((uintptr_t)clock.name, (uintptr_t)clock.unit));
+    if (number == book->clocks_met.count)
+        PUSH(book->clocks_met, clock);
+    if (book->clock.name || !wants_clock(book, clock))
+        return false;
+    book->clock = clock;
+    return true;
+}
+
+/* On any clock but elapsed time, all of a record is work. */
+static void decode_times(const logbook *book, const json_value *object, record *r) {
+    r->cpu_ns = r->wall_ns;
+    if (!counts_elapsed_time(book)) {
+        r->has_cpu = true;
+        return;
+    }
+    r->start_ns = figure_at(object, "start_ns");
+    r->has_cpu = read_figure(json_member(object, "cpu_ns"), &r->cpu_ns);
+    r->cpu_ns = lesser(r->cpu_ns, r->wall_ns);
+}
+
+/* ---- The record ---- */
 
 uint64_t version_of(const json_value *object) {
     return figure_at(object, "v");
@@ -326,6 +352,10 @@ const char *add_record(decoder *d, const json_value *object) {
         return "\"pid\" is missing, or not a number from 0 up";
     if (!read_figure(json_member(object, "wall_ns"), &r.wall_ns))
         return "\"wall_ns\" is missing, or not a number from 0 up";
+    if (version_of(object) > 1 && !name_at(book, object, "unit"))
+        return "\"unit\" is missing, or not a string";
+    if (!meet_clock(book, decode_clock(book, object)))
+        return NULL;
 
     r.table = name_at(book, object, "table");
     if (!r.table)
@@ -344,8 +374,7 @@ const char *add_record(decoder *d, const json_value *object) {
     }
     r.tags = decode_tags(d, json_member(object, "tags"));
     r.thread = figure_at(object, "thread");
-    r.start_ns = figure_at(object, "start_ns");
-    decode_processor_time(book, object, &r);
+    decode_times(book, object, &r);
     r.seq = figure_at(object, "seq");
     r.scope_ps = figure_at(object, "scope_ps");
     r.unfinished = json_kind_of(json_member(object, "unfinished")) == JSON_TRUE;

@@ -37,6 +37,13 @@ typedef struct tag {
 /* Null if the list, which may be null, has no such tag. */
 const char *value_of_tag(const tag *tags, const char *name);
 
+/* Every figure whose name ends in _ns is in its clock's unit, but for children_ns. */
+typedef struct log_clock {
+    const char *name, *unit;
+} log_clock;
+
+#define ELAPSED_CLOCK "monotonic"
+
 /* Which build a log is of, in a comparison. Outside one, every log is OLD. */
 enum { OLD, NEW, SIDES };
 
@@ -69,9 +76,10 @@ typedef struct record {
     const tag *tags;   /* null if it has none */
     size_t process;
     uint64_t key;
-    uint64_t thread, start_ns; /* 0 if the log does not say */
-    uint64_t seq, outer_seq;   /* 0 if the log does not say */
-    uint64_t place;            /* among its process's named kernels, from 1: seq, if there is one */
+    uint64_t thread;         /* 0 if the log does not say */
+    uint64_t start_ns;       /* likewise, and on any clock but elapsed time */
+    uint64_t seq, outer_seq; /* 0 if the log does not say */
+    uint64_t place;          /* among its process's named kernels, from 1: seq, if there is one */
     uint64_t wall_ns, scope_ps;
     uint64_t cpu_ns; /* at most wall_ns, and just that if the log does not say */
     packed_figures figures;
@@ -88,10 +96,28 @@ typedef struct logbook {  /* starts as zeros */
     LIST(process) processes;
     size_t logs; /* how many have been read */
 
+    /* Clocks are never mixed, so a logbook keeps the records of only one: the first that it meets
+     * with the wanted name. That may be set before the first log is read; null takes any name. */
+    const char *wanted_clock;
+    log_clock clock;            /* zeros until a record is kept */
+    LIST(log_clock) clocks_met; /* that one, and those whose records were passed over */
+
     /* The rest is the log layer's own. */
     dictionary names, tag_lists, timer_numbers, path_numbers, counter_numbers, process_numbers;
+    dictionary clock_numbers;
     LIST(unsigned char) packed;
 } logbook;
+
+bool wants_clock(const logbook *book, log_clock clock);
+
+static inline bool counts_time(const logbook *book) {
+    return tks_is_time(book->clock.unit);
+}
+
+/* Only such a clock goes on while a thread waits, and tells when a record ended. */
+static inline bool counts_elapsed_time(const logbook *book) {
+    return counts_time(book) && !strcmp(book->clock.name, ELAPSED_CLOCK);
+}
 
 void free_logbook(logbook *book);
 

@@ -93,7 +93,7 @@ static void take_object(reader *r, const json_value *object) {
         return;
     }
     const char *problem = "\"v\" is missing, or not a number from 1 up";
-    if (version == LOG_VERSION)
+    if (version >= 1 && version <= LOG_VERSION)
         problem = add_record(&r->decoder, object);
     if (problem)
         note_damage(r, problem);

@@ -9,7 +9,7 @@
 
 #include "logbook.h"
 
-enum { LOG_VERSION = 1, MAX_LINE_MIB = 64 };
+enum { LOG_VERSION = 2, MAX_LINE_MIB = 64 };
 
 /* Reads a file, or standard input if the path is "-". False, after a message, if the command should
  * not go on: the file cannot be read, is not a log, is of a later version or has too long a line.

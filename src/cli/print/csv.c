@@ -33,10 +33,13 @@ static void put_text_and_comma(tks_text *line, const char *name) {
 typedef struct extra_columns {
     dictionary tags; /* their names */
     bool has_keys;
+    const log_clock *clock; /* null for elapsed time */
 } extra_columns;
 
 static extra_columns find_extra_columns(const selection *input) {
     extra_columns extras = {0};
+    if (!counts_elapsed_time(input->book))
+        extras.clock = &input->book->clock;
     for (size_t i = 0; i < input->all.kernels.count; i++) {
         const kernel *k = &input->all.kernels.at[i];
         extras.has_keys |= k->has_key;
@@ -55,6 +58,8 @@ static void put_extra_headings(tks_text *line, const extra_columns *extras) {
     }
     if (extras->has_keys)
         tks_put(line, ",key");
+    if (extras->clock)
+        tks_put(line, ",clock,unit");
 }
 
 static void put_extras(tks_text *line, const extra_columns *extras, const kernel *k) {
@@ -66,6 +71,11 @@ static void put_extras(tks_text *line, const extra_columns *extras, const kernel
         tks_put(line, ",");
     if (k->has_key)
         tks_put_uint(line, k->key);
+    if (extras->clock) {
+        tks_put(line, ",");
+        put_text_and_comma(line, extras->clock->name);
+        put_text(line, extras->clock->unit);
+    }
 }
 
 /* The caller frees it. */

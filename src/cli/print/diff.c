@@ -17,10 +17,10 @@ static void add_range(grid *g, style how, change_range range) {
 }
 
 /* The first five columns: old, new, change, interval and verdict. */
-static void add_change(grid *g, const comparison *c, const change *row) {
+static void add_change(grid *g, const selection *input, const comparison *c, const change *row) {
     for (int side = OLD; side < SIDES; side++) {
         if (row->ran[side])
-            add_phrase(g, duration(row->ns[side]));
+            add_phrase(g, cell_amount(input, row->ns[side]));
         else
             add_blanks(g, 1);
     }
@@ -50,7 +50,7 @@ typedef struct timer_grid {
 
 static void add_timer_row(timer_grid *to, const selection *input, const comparison *c,
                           const change *row, const char *label) {
-    add_change(&to->g, c, row);
+    add_change(&to->g, input, c, row);
     if (to->shows_rest)
         add_cell(&to->g, row->by_the_rest ? verdict_styles[row->verdict] : PLAIN, "%s",
                  signed_percent(range_against_rest(row).change).text);
@@ -59,9 +59,10 @@ static void add_timer_row(timer_grid *to, const selection *input, const comparis
 
 static void print_timers(const selection *input, const comparison *c) {
     timer_grid rows = {.shows_rest = any_against_rest(&c->rows.timers)};
-    rows.g = new_grid(rows.shows_rest
-                          ? "Old|New|Change|95% interval|<Verdict|Vs rest|<Timer (self time a run)"
-                          : "Old|New|Change|95% interval|<Verdict|<Timer (self time a run)");
+    char *headings = formatted("Old|New|Change|95%% interval|<Verdict|%s<Timer (self %s a run)",
+                               rows.shows_rest ? "Vs rest|" : "", time_or_cost(input));
+    rows.g = new_grid(headings);
+    free(headings);
     for (size_t i = 0; i < c->rows.tables.count; i++)
         if (is_partial(&c->rows.tables.at[i]))
             add_timer_row(&rows, input, c, &c->rows.tables.at[i].total, TRUE_TOTAL);
@@ -93,7 +94,7 @@ static void print_kernel_changes(const selection *input, const comparison *c, co
     grid g = new_grid(headings);
     for (size_t i = 0; i < count; i++) {
         const change *row = &rows->at[i];
-        add_change(&g, c, row);
+        add_change(&g, input, c, row);
         if (fabs(relative_change(row)) > 0)
             add_label(&g, input, row, timer_label(input, row->timer));
         else
@@ -141,9 +142,10 @@ static void print_coverage(const selection *input, const comparison *c) {
     for (size_t i = 0; i < c->rows.tables.count; i++) {
         const table_coverage *table = &c->rows.tables.at[i];
         const char *name = *table->table ? table->table : UNNAMED;
-        say(PLAIN, "Compared%s%s: %g%% of the old time and %g%% of the new.",
+        say(PLAIN, "Compared%s%s: %g%% of the old %s and %g%% of the new.",
             input->several_tables ? " in table " : "", input->several_tables ? name : "",
-            covered_percent(table->share[OLD]), covered_percent(table->share[NEW]));
+            covered_percent(table->share[OLD]), time_or_cost(input),
+            covered_percent(table->share[NEW]));
     }
 }
 
@@ -221,6 +223,7 @@ static void print_conclusion(const selection *input, const comparison *c) {
 void print_comparison(const selection *input, const comparison *c, const layout *how) {
     say(BOLD, "%s against %s; %s compared", counted(c->runs[OLD], "old run").text,
         counted(c->runs[NEW], "new run").text, counted(c->rows.kernels.count, "named kernel").text);
+    introduce_clock(input);
     if (c->rows.tables.count)
         print_timers(input, c);
     print_kernel_changes(input, c, matched_headings, &c->rows.kernels,

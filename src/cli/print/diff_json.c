@@ -107,6 +107,7 @@ static void write_table_coverage(json_writer *out, const measurements *rows) {
 void write_comparison(const selection *input, const comparison *c, const layout *how) {
     json_writer out = {.to = stdout};
     begin_object(&out, NULL);
+    write_log_facts(&out, input);
     write_string(&out, "verdict", verdict_name(c->verdict));
     if (c->verdict == UNKNOWN) {
         write_string(&out, "reason", cause_of(c->doubt));

@@ -61,7 +61,9 @@ phrase interval_of(change_range range) {
 const char *whole_label(const selection *input, const comparison *c, const change *row) {
     if (input->filters_timers)
         return "(these timers)";
-    return is_partial(&c->rows.tables.at[row->table]) ? "(compared time)" : "(all time)";
+    if (is_partial(&c->rows.tables.at[row->table]))
+        return by_unit(input, "(compared time)", "(compared cost)");
+    return by_unit(input, "(all time)", "(all cost)");
 }
 
 void put_row_title(tks_text *text, const selection *input, const change *row, const char *label) {
@@ -122,7 +124,7 @@ void put_findings(tks_text *text, const selection *input, const comparison *c) {
     if (input->split_by_group)
         put_count(text, wholes, "whole group");
     else if (wholes)
-        tks_put(text, "the time as a whole");
+        put_part(text, "the %s as a whole", time_or_cost(input));
     put_timers(text, input, c);
     put_count(text, count_with(&c->rows.kernels, c->verdict), "kernel");
     put_unfinished(text, c);
@@ -141,12 +143,12 @@ static const struct {
 } doubts[] = {
     [NO_KERNEL_IN_COMMON] = {"the runs have no kernel in common, by table and name", MATCH_KERNELS},
     [ONE_RUN] = {"with one run on a side, a change cannot be told from noise", MAKE_RUNS},
-    [NO_TIME_TO_TRUST] = {"the kernels in common spent no time that can be trusted", MAKE_RUNS},
+    [NO_TIME_TO_TRUST] = {"the kernels in common have no figure that can be trusted", MAKE_RUNS},
     [RUNS_DIFFER] = {"the runs of one side did not all compile the same kernels",
                      "If a cache skips some, clear it with --prepare, or fill it with --warmup."},
     [TOTALS_DISAGREE] = {"the true totals disagree with the kernels that could be compared",
                          MATCH_KERNELS},
-    [LITTLE_COMPARED] = {"under half of a side's time could be compared", MATCH_KERNELS},
+    [LITTLE_COMPARED] = {"under half of a side's total could be compared", MATCH_KERNELS},
     [FEW_RUNS] = {NULL, "So few runs show only large changes; ten a side is a good number."},
     [MUCH_NOISE] = {NULL, "The noise was large enough to hide a change in all passes: try more "
                           "runs, or a quieter machine."}};

@@ -114,7 +114,17 @@ static void print_child_waits(const selection *input, const section *s) {
     tks_text_free(&around.roots);
 }
 
+/* The format has no place for a unit. */
+static void warn_of_clock(const selection *input) {
+    tks_text note = {0};
+    put_clock_note(&note, input);
+    if (note.length)
+        warn("%s", string_of(&note));
+    tks_text_free(&note);
+}
+
 void print_folded(const selection *input) {
+    warn_of_clock(input);
     if (input->several_tables)
         warn("tables each have a root frame; they may time the same ticks, so ignore their sum");
     warn_of_waiting(input);

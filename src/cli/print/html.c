@@ -131,6 +131,8 @@ static void write_named_kernels(json_writer *out, const selection *input, const 
 
 static void write_words(json_writer *out, const selection *input, const summary *s) {
     tks_text words = {0};
+    put_clock(&words, input);
+    write_text(out, "by_clock", &words);
     put_waiting_notes(&words, s->waiting);
     write_text(out, "notes", &words);
     if (input->split_by_group) {
@@ -167,6 +169,7 @@ void print_page(const selection *input, const report *result) {
     json_writer out = {.to = stdout, .in_html = true};
     fputs((const char *)page_before_data, stdout);
     begin_object(&out, NULL);
+    write_log_facts(&out, input);
     write_timer_names(&out, input);
     write_counter_names(&out, input->book);
     write_call_paths(&out, input->book);

@@ -2,6 +2,11 @@
 
 #include "wording.h"
 
+void write_log_facts(json_writer *out, const selection *input) {
+    write_string(out, "clock", input->book->clock.name);
+    write_string(out, "unit", input->book->clock.unit);
+}
+
 void write_table_name(json_writer *out, const char *table) {
     write_string(out, "table", *table ? table : NULL);
 }

@@ -7,6 +7,8 @@
 #include "../analysis/summary.h"
 #include "json_writer.h"
 
+/* What every answer says of its logs, at its top: the clock and the unit. */
+void write_log_facts(json_writer *out, const selection *input);
 void write_table_name(json_writer *out, const char *table);
 void write_timer_name(json_writer *out, const selection *input, size_t timer_index);
 void write_tags_and_key(json_writer *out, const kernel *k);

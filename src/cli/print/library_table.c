@@ -58,7 +58,10 @@ static tks_full_profile copy_profile(const selection *input, const profile *p) {
         copy.paths = copy_paths(p);
         copy.path_count = p->paths.count;
     }
-    return (tks_full_profile){.profile = copy, .scope_ps = p->scope_ps};
+    return (tks_full_profile){.profile = copy,
+                              .scope_ps = p->scope_ps,
+                              .clock = input->book->clock.name,
+                              .unit = input->book->clock.unit};
 }
 
 static void copy_tags(tks_full_profile *copy, const kernel *k) {

@@ -25,25 +25,29 @@ static void add_place(grid *g, const kernel *k) {
         add_phrase(g, grouped(k->place));
 }
 
-static const char time_headings[] = "Time|x median|Place|Pass time|Pass %|<Pass|<Kernel";
-
-static void add_time_figures(grid *g, const outlier *o) {
-    add_cell(g, BOLD, "%s", duration(o->ns).text);
+static void add_time_figures(grid *g, const selection *input, const outlier *o) {
+    add_cell(g, BOLD, "%s", cell_amount(input, o->ns).text);
     add_ratio(g, o->ns, o->usual_ns);
     add_place(g, o->kernel);
-    add_phrase(g, duration(o->pass.self_ns));
+    add_phrase(g, cell_amount(input, o->pass.self_ns));
     add_phrase(g, percent(o->pass.self_ns, o->ns));
 }
 
-static const char size_headings[] = "Excess|Time|Size|Place|Pass time|x usual|<Pass|<Kernel";
-
-static void add_size_figures(grid *g, const outlier *o) {
-    add_cell(g, BOLD, "%s", duration(o->score).text);
-    add_phrase(g, duration(o->ns));
+static void add_size_figures(grid *g, const selection *input, const outlier *o) {
+    add_cell(g, BOLD, "%s", cell_amount(input, o->score).text);
+    add_phrase(g, cell_amount(input, o->ns));
     add_phrase(g, grouped((uint64_t)o->kernel->size));
     add_place(g, o->kernel);
-    add_phrase(g, duration(o->pass.self_ns));
+    add_phrase(g, cell_amount(input, o->pass.self_ns));
     add_ratio(g, o->pass.self_ns, o->pass_usual_ns);
+}
+
+static const char *kernel_headings(const selection *input) {
+    if (input->by_size)
+        return by_unit(input, "Excess|Time|Size|Place|Pass time|x usual|<Pass|<Kernel",
+                       "Excess|Cost|Size|Place|Pass cost|x usual|<Pass|<Kernel");
+    return by_unit(input, "Time|x median|Place|Pass time|Pass %|<Pass|<Kernel",
+                   "Cost|x median|Place|Pass cost|Pass %|<Pass|<Kernel");
 }
 
 static void print_rows(const selection *input, const outliers *result, const outlier_table *table,
@@ -51,15 +55,15 @@ static void print_rows(const selection *input, const outliers *result, const out
     size_t limit = row_limit(how, USUAL_ROWS);
     size_t shown = 0;
     bool any_first = false, any_too_short = false;
-    grid g = new_grid(result->by_size ? size_headings : time_headings);
+    grid g = new_grid(kernel_headings(input));
     for (size_t i = 0; i < result->rows.count && shown < limit; i++) {
         const outlier *o = &result->rows.at[i];
         if (o->kernel->table != table->of->table)
             continue;
         if (result->by_size)
-            add_size_figures(&g, o);
+            add_size_figures(&g, input, o);
         else
-            add_time_figures(&g, o);
+            add_time_figures(&g, input, o);
         add_timer_cell(&g, input, &o->pass);
         add_kernel_cell(&g, o->kernel);
         shown++;
@@ -77,11 +81,11 @@ static void print_rows(const selection *input, const outliers *result, const out
 
 static void add_group_row(grid *g, const selection *input, const kernel_group *group) {
     if (input->by_size)
-        add_cell(g, BOLD, "%s", duration(group->score).text);
-    add_cell(g, input->by_size ? PLAIN : BOLD, "%s", duration(group->ns).text);
+        add_cell(g, BOLD, "%s", cell_amount(input, group->score).text);
+    add_cell(g, input->by_size ? PLAIN : BOLD, "%s", cell_amount(input, group->ns).text);
     add_phrase(g, grouped(group->kernels));
     if (!input->by_size) {
-        add_phrase(g, duration(group->pass.self_ns));
+        add_phrase(g, cell_amount(input, group->pass.self_ns));
         add_phrase(g, percent(group->pass.self_ns, group->ns));
     }
     add_timer_cell(g, input, &group->pass);
@@ -89,12 +93,19 @@ static void add_group_row(grid *g, const selection *input, const kernel_group *g
     add_kernel_cell(g, group->worst);
 }
 
+static const char *group_headings(const selection *input) {
+    if (input->by_size)
+        return by_unit(input, "Excess|Time|Kernels|<Pass|<Group|<Worst kernel",
+                       "Excess|Cost|Kernels|<Pass|<Group|<Worst kernel");
+    return by_unit(input, "Time|Kernels|Pass time|Pass %|<Pass|<Group|<Worst kernel",
+                   "Cost|Kernels|Pass cost|Pass %|<Pass|<Group|<Worst kernel");
+}
+
 static void print_groups(const selection *input, const outliers *result, const char *table,
                          const layout *how) {
     size_t limit = row_limit(how, USUAL_ROWS), found = 0;
     bool any_too_short = false;
-    grid g = new_grid(result->by_size ? "Excess|Time|Kernels|<Pass|<Group|<Worst kernel"
-                                      : "Time|Kernels|Pass time|Pass %|<Pass|<Group|<Worst kernel");
+    grid g = new_grid(group_headings(input));
     for (size_t i = 0; i < result->groups.count; i++) {
         const kernel_group *group = &result->groups.at[i];
         if (group->table != table || ++found > limit)
@@ -110,36 +121,38 @@ static void print_groups(const selection *input, const outliers *result, const c
 }
 
 static void print_time_heading(const selection *input, const outlier_table *table) {
+    const char *worst = by_unit(input, "slowest", "costliest");
     if (table->found && input->group_by)
-        say(BOLD, "The slowest groups of %s, by %s", counted(table->found, "kernel").text,
+        say(BOLD, "The %s groups of %s, by %s", worst, counted(table->found, "kernel").text,
             input->group_by);
     else if (table->found)
-        say(BOLD, "The slowest of %s; the median took %s", counted(table->found, "kernel").text,
-            duration(table->median_ns).text);
+        say(BOLD, "The %s of %s; the median took %s", worst, counted(table->found, "kernel").text,
+            amount(input, table->median_ns).text);
     else
         say(PLAIN, "No kernel has a name. TIME_KERNEL or dumpAllTimers gives one.");
 }
 
-static void print_size_heading(const outlier_table *table) {
+static void print_size_heading(const selection *input, const outlier_table *table) {
     const size_coverage *c = &table->coverage;
     phrase found = table->found ? grouped(table->found) : (phrase){"none"};
     if (c->counter)
-        say(BOLD, "Slow for their size (%s): %s of %s", c->counter, found.text,
-            counted(c->kernels, "kernel").text);
+        say(BOLD, "%s for their size (%s): %s of %s", by_unit(input, "Slow", "Costly"), c->counter,
+            found.text, counted(c->kernels, "kernel").text);
 }
 
-static void print_size_notes(const size_coverage *c) {
+static void print_size_notes(const selection *input, const size_coverage *c) {
     if (c->counter && c->kernels < FIT_KERNELS)
         say(PLAIN, "With fewer than %d kernels, what is usual is only a guess.", FIT_KERNELS);
-    explain_coverage(c);
+    explain_coverage(input, c);
 }
 
 void print_outliers(const selection *input, const outliers *result, const layout *how) {
+    introduce_clock(input);
     for (size_t i = 0; i < result->tables.count; i++) {
         const outlier_table *table = &result->tables.at[i];
         introduce_section(input, table->of);
         if (result->by_size)
-            print_size_heading(table);
+            print_size_heading(input, table);
         else
             print_time_heading(input, table);
         if (table->found && input->group_by)
@@ -147,7 +160,7 @@ void print_outliers(const selection *input, const outliers *result, const layout
         else if (table->found)
             print_rows(input, result, table, how);
         if (result->by_size)
-            print_size_notes(&table->coverage);
+            print_size_notes(input, &table->coverage);
     }
     mention_waiting(input);
 }
@@ -192,6 +205,7 @@ static void write_group_rows(json_writer *out, const selection *input, const out
 void write_outliers(const selection *input, const outliers *result, const layout *how) {
     json_writer out = {.to = stdout};
     begin_object(&out, NULL);
+    write_log_facts(&out, input);
     begin_array(&out, "tables");
     for (size_t i = 0; i < result->tables.count; i++) {
         begin_object(&out, NULL);

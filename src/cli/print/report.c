@@ -8,27 +8,29 @@ enum { USUAL_GROUPS = 10 };
 
 /* ---- Text ---- */
 
-static void print_heading(const summary *s) {
+static void print_heading(const selection *input, const summary *s) {
     tks_text line = {0};
-    put_part(&line, "%s summed over %s in %s", duration(s->sum.wall_ns).text,
-             counted(s->named, "kernel").text, counted(s->processes, "process").text);
+    tks_put(&line, amount(input, s->sum.wall_ns).text);
+    put_clock(&line, input);
+    put_part(&line, " summed over %s in %s", counted(s->named, "kernel").text,
+             counted(s->processes, "process").text);
     if (s->runs > 1)
         put_part(&line, " and %s", counted(s->runs, "run").text);
     if (s->elapsed_ns)
-        put_part(&line, "; %s elapsed", duration(s->elapsed_ns).text);
+        put_part(&line, "; %s elapsed", amount(input, s->elapsed_ns).text);
     say_lines(BOLD, &line);
 }
 
 static void add_timer_row(grid *g, const selection *input, const timer_summary *t,
                           uint64_t wall_ns) {
-    add_phrase(g, duration(t->sum.self_ns));
+    add_phrase(g, cell_amount(input, t->sum.self_ns));
     add_phrase(g, percent(t->sum.self_ns, wall_ns));
-    add_phrase(g, duration(t->sum.total_ns));
+    add_phrase(g, cell_amount(input, t->sum.total_ns));
     add_phrase(g, grouped(t->sum.calls));
     if (t->worst) {
-        add_phrase(g, duration(t->median_ns));
-        add_phrase(g, duration(t->p95_ns));
-        add_phrase(g, duration(t->worst_ns));
+        add_phrase(g, cell_amount(input, t->median_ns));
+        add_phrase(g, cell_amount(input, t->p95_ns));
+        add_phrase(g, cell_amount(input, t->worst_ns));
         add_timer_cell(g, input, &t->sum);
         add_kernel_cell(g, t->worst);
     } else {
@@ -38,8 +40,8 @@ static void add_timer_row(grid *g, const selection *input, const timer_summary *
     }
 }
 
-static void add_unaccounted_row(grid *g, const profile *sum) {
-    add_phrase(g, duration(sum->unaccounted_ns));
+static void add_unaccounted_row(grid *g, const selection *input, const profile *sum) {
+    add_phrase(g, cell_amount(input, sum->unaccounted_ns));
     add_phrase(g, percent(sum->unaccounted_ns, sum->wall_ns));
     add_blanks(g, 5);
     add_cell(g, PLAIN, UNACCOUNTED);
@@ -54,20 +56,20 @@ static void print_flat(const selection *input, const summary *s) {
         any_too_short |= s->timers.at[i].sum.too_short;
     }
     if (!input->filters_timers)
-        add_unaccounted_row(&g, &s->sum);
+        add_unaccounted_row(&g, input, &s->sum);
     print_grid(&g);
     print_footer(input, &s->sum);
     if (any_too_short)
         explain_too_short();
     if (s->named && s->timers.count)
-        say(FAINT,
-            "Median, 95th and Worst are of self time, in the kernels that called the timer.");
+        say(FAINT, "Median, 95th and Worst are of self %s, in the kernels that called the timer.",
+            time_or_cost(input));
 }
 
-static void print_notes(const summary *s) {
+static void print_notes(const selection *input, const summary *s) {
     if (s->unnamed_ns && s->named)
         say(FAINT, "Outside named kernels: %s (%s%%), included above.",
-            duration(s->unnamed_ns).text, percent(s->unnamed_ns, s->sum.wall_ns).text);
+            amount(input, s->unnamed_ns).text, percent(s->unnamed_ns, s->sum.wall_ns).text);
     if (s->unfinished)
         say(FAINT, "%s unfinished: the thread or process ended first.",
             counted(s->unfinished, "kernel").text);
@@ -85,10 +87,10 @@ static void print_notes(const summary *s) {
     explain_waiting(s->waiting);
 }
 
-static void print_slowest(const summary *s) {
-    grid g = new_grid("Time|<Slowest kernels");
+static void print_slowest(const selection *input, const summary *s) {
+    grid g = new_grid(by_unit(input, "Time|<Slowest kernels", "Cost|<Costliest kernels"));
     for (size_t i = 0; i < s->slowest.count; i++) {
-        add_phrase(&g, duration(s->slowest.at[i].ns));
+        add_phrase(&g, cell_amount(input, s->slowest.at[i].ns));
         add_kernel_cell(&g, s->slowest.at[i].kernel);
     }
     putchar('\n');
@@ -99,10 +101,11 @@ static void print_groups(const selection *input, const summary *s, size_t limit)
     uint64_t all_ns = 0;
     for (size_t i = 0; i < s->groups.count; i++)
         all_ns = plus(all_ns, s->groups.at[i].ns);
-    grid g = new_grid("Time|Time %|Kernels|<Slowest groups");
+    grid g = new_grid(by_unit(input, "Time|Time %|Kernels|<Slowest groups",
+                              "Cost|Cost %|Kernels|<Costliest groups"));
     for (size_t i = 0; i < at_most(s->groups.count, limit); i++) {
         const kernel_group *group = &s->groups.at[i];
-        add_phrase(&g, duration(group->ns));
+        add_phrase(&g, cell_amount(input, group->ns));
         add_phrase(&g, percent(group->ns, all_ns));
         add_phrase(&g, grouped(group->kernels));
         add_group_cell(&g, input, group->name);
@@ -125,16 +128,16 @@ static void print_apart(const selection *input, const summary *s) {
         return;
     putchar('\n');
     say(BOLD, "Apart: processes that spawned others waited %s for them",
-        duration(s->sum.chosen_ns).text);
+        amount(input, s->sum.chosen_ns).text);
     grid g = new_grid("Waiting|<Taken from");
     for (size_t i = 0; i < s->timers.count; i++) {
         if (!s->timers.at[i].sum.self_ns)
             continue;
-        add_phrase(&g, duration(s->timers.at[i].sum.self_ns));
+        add_phrase(&g, cell_amount(input, s->timers.at[i].sum.self_ns));
         add_cell(&g, PLAIN, "%s", timer_label(input, s->timers.at[i].sum.timer));
     }
     if (s->sum.unaccounted_ns && !input->filters_timers) {
-        add_phrase(&g, duration(s->sum.unaccounted_ns));
+        add_phrase(&g, cell_amount(input, s->sum.unaccounted_ns));
         add_cell(&g, PLAIN, UNACCOUNTED);
     }
     print_grid(&g);
@@ -146,13 +149,13 @@ void print_report(const selection *input, const report *result, const layout *ho
     for (size_t i = 0; i < result->sections.count; i++) {
         const summary *s = &result->sections.at[i];
         introduce_section(input, s->of);
-        print_heading(s);
+        print_heading(input, s);
         print_timers(input, s, how);
-        print_notes(s);
+        print_notes(input, s);
         if (s->groups.count)
             print_groups(input, s, row_limit(how, USUAL_GROUPS));
         else if (s->slowest.count)
-            print_slowest(s);
+            print_slowest(input, s);
         if (s->waiting.child_ns)
             print_apart(input, &result->apart.at[next_apart++]);
     }
@@ -185,6 +188,7 @@ static void write_groups(json_writer *out, const selection *input, const summari
 void write_report(const selection *input, const report *result) {
     json_writer out = {.to = stdout};
     begin_object(&out, NULL);
+    write_log_facts(&out, input);
     write_tables(&out, input, &result->sections);
     write_timer_summaries(&out, "rows", input, &result->timers);
     if (input->group_by)

@@ -20,7 +20,7 @@ static double hundredths(double value) {
     return round(value * 100) / 100 + 0.0;
 }
 
-static void put_doubt(tks_text *words, const growth *g) {
+static void put_doubt(tks_text *words, const selection *input, const growth *g) {
     switch (g->doubt) {
     case SOUND_FIT:
         break;
@@ -36,12 +36,14 @@ static void put_doubt(tks_text *words, const growth *g) {
                  "it steepens in the largest kernels; more or larger ones would tell how much.");
         break;
     case SCATTERED:
-        put_part(words, "this size does not predict its time; kernels lie %.1f times off the fit.",
-                 exp(sqrt(g->variance)));
+        put_part(words, "this size does not predict its %s; kernels lie %.1f times off the fit.",
+                 time_or_cost(input), exp(sqrt(g->variance)));
         break;
     case SPIKY:
-        put_part(words, "most of its time is in a few kernels far above the fit: stalls, or work "
-                        "that 'tickslot outliers' will show.");
+        put_part(words,
+                 "most of its %s is in a few kernels far above the fit: stalls, or work "
+                 "that 'tickslot outliers' will show.",
+                 time_or_cost(input));
         break;
     case TWO_KINDS:
         put_part(words, "there are two kinds of kernel, and one costs %.1f times as much.",
@@ -60,13 +62,13 @@ static void put_doubt(tks_text *words, const growth *g) {
 }
 
 /* Why there is no verdict, or how far it holds. Empty if there is nothing to say. */
-static tks_text explanation_of(const scaling_row *row) {
+static tks_text explanation_of(const selection *input, const scaling_row *row) {
     tks_text words = {0};
     const growth *g = &row->growth;
-    put_doubt(&words, g);
+    put_doubt(&words, input, g);
     if (g->verdict == SUPERLINEAR && g->decided_by == SMALL_END)
-        put_part(&words, "superlinear up to size %s; above that its time drops, as if it gave up.",
-                 grouped(g->small_end.to_size).text);
+        put_part(&words, "superlinear up to size %s; above that its %s drops, as if it gave up.",
+                 grouped(g->small_end.to_size).text, time_or_cost(input));
     if (row->better_counter.name)
         put_part(&words, " Try --by %s, which fits better, with exponent %.2f.",
                  row->better_counter.name, hundredths(row->better_counter.exponent));
@@ -96,7 +98,7 @@ static void add_fit(grid *g, const growth *of_timer, style how) {
 static void add_row(grid *g, const selection *input, const scaling_row *row) {
     style how = row->growth.verdict == SUPERLINEAR ? BAD : PLAIN;
     if (row->to_win_ns)
-        add_phrase(g, duration(row->to_win_ns));
+        add_phrase(g, cell_amount(input, row->to_win_ns));
     else
         add_blanks(g, 1);
     add_fit(g, &row->growth, how);
@@ -110,7 +112,7 @@ static void explain_rows(const selection *input, const scaling_rows *rows) {
     bool any_too_short = false;
     for (size_t i = 0; i < rows->count; i++) {
         const scaling_row *row = &rows->at[i];
-        tks_text words = explanation_of(row);
+        tks_text words = explanation_of(input, row);
         if (words.length)
             say(PLAIN, "%s: %s", timer_label(input, row->sum.timer), string_of(&words));
         tks_text_free(&words);
@@ -121,17 +123,20 @@ static void explain_rows(const selection *input, const scaling_rows *rows) {
 }
 
 static void print_rows(const selection *input, const scaling_rows *rows) {
-    grid g = new_grid(
-        "To win|Exponent|95% interval|<Fitted to|Overall|Time %|Largest %|<Verdict|<Timer");
+    grid g = new_grid(by_unit(
+        input, "To win|Exponent|95% interval|<Fitted to|Overall|Time %|Largest %|<Verdict|<Timer",
+        "To win|Exponent|95% interval|<Fitted to|Overall|Cost %|Largest %|<Verdict|<Timer"));
     for (size_t i = 0; i < rows->count; i++)
         add_row(&g, input, &rows->at[i]);
     print_grid(&g);
     explain_rows(input, rows);
 }
 
-static void explain_columns(void) {
-    say(FAINT, "Self time grows as size to the exponent: 1 is linear, 2 is quadratic.");
-    say(FAINT, "To win is the time above a linear pass, for those that are superlinear or may be.");
+static void explain_columns(const selection *input) {
+    say(FAINT, "Self %s grows as size to the exponent: 1 is linear, 2 is quadratic.",
+        time_or_cost(input));
+    say(FAINT, "To win is the %s above a linear pass, for those that are superlinear or may be.",
+        time_or_cost(input));
     say(FAINT, "Overall is the fit to all kernels. Largest %% is the share of the largest kernel.");
 }
 
@@ -149,17 +154,18 @@ static void print_fits(const selection *input, const scaling_table *table) {
 }
 
 void print_scaling(const selection *input, const scaling *result) {
+    introduce_clock(input);
     bool any_rows = false;
     for (size_t i = 0; i < result->tables.count; i++) {
         const scaling_table *table = &result->tables.at[i];
         introduce_section(input, table->of);
         if (table->obstacle != NO_SIZES)
             print_fits(input, table);
-        explain_coverage(&table->coverage);
+        explain_coverage(input, &table->coverage);
         any_rows |= table->obstacle == NO_OBSTACLE;
     }
     if (any_rows)
-        explain_columns();
+        explain_columns(input);
     mention_waiting(input);
 }
 
@@ -183,9 +189,9 @@ static void write_fit(json_writer *out, const char *key, const fit *f) {
     end_object(out);
 }
 
-static void write_verdict(json_writer *out, const scaling_row *row) {
+static void write_verdict(json_writer *out, const selection *input, const scaling_row *row) {
     const growth *g = &row->growth;
-    tks_text words = explanation_of(row);
+    tks_text words = explanation_of(input, row);
     write_real(out, "exponent", row->exponent);
     write_real(out, "low", is_refuted(g) ? NAN : deciding_fit(g)->low);
     write_real(out, "high", is_refuted(g) ? NAN : deciding_fit(g)->high);
@@ -203,7 +209,7 @@ static void write_row(json_writer *out, const selection *input, const scaling_ro
     write_timer_name(out, input, row->sum.timer);
     write_table_name(out, row->of->table);
     write_group(out, input, row->of);
-    write_verdict(out, row);
+    write_verdict(out, input, row);
     write_timer_figures(out, &row->sum);
     write_real(out, "share", (double)row->sum.self_ns / fmax((double)row->wall_ns, 1));
     write_bool(out, "too_short", row->sum.too_short);
@@ -216,6 +222,7 @@ static void write_row(json_writer *out, const selection *input, const scaling_ro
 void write_scaling(const selection *input, const scaling *result) {
     json_writer out = {.to = stdout};
     begin_object(&out, NULL);
+    write_log_facts(&out, input);
     begin_array(&out, "tables");
     for (size_t i = 0; i < result->tables.count; i++) {
         begin_object(&out, NULL);

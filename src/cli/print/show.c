@@ -29,11 +29,12 @@ static void print_origin(const selection *input, const kernel *k) {
 
 static void print_notes(const selection *input, const kernel *k) {
     if (input->filters_timers)
-        say(FAINT, "Only the chosen timers; the whole kernel took %s.", duration(net_ns(k)).text);
+        say(FAINT, "Only the chosen timers; the whole kernel took %s.",
+            amount(input, net_ns(k)).text);
     print_origin(input, k);
     if (k->threads > 1 && k->elapsed_ns)
         say(PLAIN, "Summed over %s on %s; %s elapsed.", counted(k->stretches, "record").text,
-            counted(k->threads, "thread").text, duration(k->elapsed_ns).text);
+            counted(k->threads, "thread").text, amount(input, k->elapsed_ns).text);
     else if (k->stretches > 1)
         say(FAINT, "Joined from %s.", counted(k->stretches, "record").text);
     if (k->inner && input->rolled_up)
@@ -56,7 +57,8 @@ void print_kernels(const selection *input, const kernel_list *found, const layou
     free_profiler(&maker);
     if (count < found->count) {
         putchar('\n');
-        say(PLAIN, "These are the slowest %zu of %s; --top shows more.", count,
+        say(PLAIN, "These are the %s %zu of %s; --top shows more.",
+            by_unit(input, "slowest", "costliest"), count,
             counted(found->count, "matching kernel").text);
     }
 }
@@ -94,6 +96,7 @@ void write_kernels(const selection *input, const kernel_list *found, const layou
     profiler maker = new_profiler(input);
     json_writer out = {.to = stdout};
     begin_object(&out, NULL);
+    write_log_facts(&out, input);
     begin_array(&out, "kernels");
     for (size_t i = 0; i < count; i++)
         write_kernel(&out, input, found->at[i], profile_kernel(&maker, found->at[i]));

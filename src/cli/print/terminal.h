@@ -1,8 +1,8 @@
 /* Text for people: lines, and grids of aligned columns. Colour shows only on a terminal, and not
  * under NO_COLOR. All that takes a format escapes control characters, so any name may be passed.
  *
- * A grid is filled cell by cell, row after row, and is printed once its widths are known. Times
- * become text in one place, duration() in base/phrase.h. */
+ * A grid is filled cell by cell, row after row, and is printed once its widths are known. A clock's
+ * figures become text in one place, units.h. */
 #ifndef CLI_PRINT_TERMINAL_H
 #define CLI_PRINT_TERMINAL_H
 

@@ -2,6 +2,11 @@
 
 #include "terminal.h"
 
+/* Waiting is always time: no other clock counts any. */
+static phrase duration(uint64_t ns) {
+    return in_unit(ns, "ns");
+}
+
 /* Waiting is worth a note from this share of the time. */
 static const double much = 0.2;
 

@@ -60,7 +60,7 @@ void add_kernel_cell(grid *g, const kernel *k) {
         tks_put(&title, " (unfinished)");
     if (k->name && k->threads > 1 && k->elapsed_ns)
         put_part(&title, " (%s, %s elapsed)", counted(k->threads, "thread").text,
-                 duration(k->elapsed_ns).text);
+                 in_unit(k->elapsed_ns, "ns").text);
     add_cell(g, PLAIN, "%s", string_of(&title));
     tks_text_free(&title);
 }
@@ -86,14 +86,15 @@ void introduce_section(const selection *input, const section *s) {
     }
 }
 
-void explain_coverage(const size_coverage *c) {
+void explain_coverage(const selection *input, const size_coverage *c) {
     if (c->repeated)
-        say(FAINT, "Of the runs of a kernel, each pass's fastest counts.");
-    else if (c->kernels)
+        say(FAINT, "Of the runs of a kernel, each pass's %s counts.",
+            by_unit(input, "fastest", "least"));
+    else if (c->kernels && counts_time(input->book))
         say(FAINT, "One run only: on a busy machine, 'tickslot record -n 3' filters out stalls.");
     if (c->sizeless_ns)
-        say(PLAIN, "Left out: %s (%s%% of the time) had no size.", duration(c->sizeless_ns).text,
-            percent(c->sizeless_ns, c->wall_ns).text);
+        say(PLAIN, "Left out: %s (%s%% of the %s) had no size.", amount(input, c->sizeless_ns).text,
+            percent(c->sizeless_ns, c->wall_ns).text, time_or_cost(input));
     if (c->sized_without_name && !c->kernels)
         say(PLAIN, "The size was counted outside named kernels. Count it inside a TIME_KERNEL.");
     if (c->sized_around)

@@ -5,7 +5,7 @@
 
 #include "../analysis/profile.h"
 #include "../analysis/sizes.h"
-#include "terminal.h"
+#include "units.h"
 #include "waiting_notes.h"
 
 #define UNACCOUNTED "(unaccounted)"
@@ -27,7 +27,7 @@ void add_group_cell(grid *g, const selection *input, const char *group);
 /* Prints what tells the section from the others, if anything does. */
 void introduce_section(const selection *input, const section *s);
 /* Says how much time had no size, and what was made of repeats. */
-void explain_coverage(const size_coverage *c);
+void explain_coverage(const selection *input, const size_coverage *c);
 void explain_too_short(void);
 
 #endif

@@ -24,8 +24,8 @@ function drawFlame(container, root, focus = root) {
     const addBar = (node, row, left, width) => {
         const share = percent(node.total, root.total);
         const bar = addElement(container, "button", captionOf(node.label, share, width * pixels / CHARACTER_WIDTH));
-        bar.title = `${visible(node.label)}\ntotal ${duration(node.total)} (${share}%)` +
-            (node.calls ? `\nself ${duration(node.self)}\n${counted(node.calls, "call")}` : "");
+        bar.title = `${visible(node.label)}\ntotal ${amount(node.total)} (${share}%)` +
+            (node.calls ? `\nself ${amount(node.self)}\n${counted(node.calls, "call")}` : "");
         Object.assign(bar.style, {top: `${row * ROW_HEIGHT}px`, left: `${100 * left}%`,
                                   width: `${100 * width}%`, background: colourOf(node)});
         bar.onclick = () => drawFlame(container, root, node);

@@ -12,6 +12,13 @@ function duration(ns) {
     return `${(ns / 1e9).toFixed(3)} s`;
 }
 
+// `data` is page.js's. A count, as of bytes or blocks, is called a cost, and never a time.
+const byUnit = (forTime, forCount) => data.unit === "ns" ? forTime : forCount;
+const amount = figure => byUnit(duration(figure), `${grouped(figure)} ${visible(data.unit)}`);
+const compact = number => number.toLocaleString("en-US", {notation: "compact"});
+const axisAmount = figure => byUnit(
+    duration(figure).replace(/\.?0* /, zeros => zeros[0] === "." ? " " : zeros), compact(figure));
+
 // Controls, and the marks that reorder what follows them, are spelt out.
 function visible(name) {
     return name.replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, character =>

@@ -15,7 +15,7 @@ const labelOf = timer => timer === UNACCOUNTED ? "(unaccounted)" : data.timers[t
 const titleOf = kernel => (kernel.title ?? kernel.name) +
     (kernel.outer === undefined ? "" : ` in ${kernel.outer}`) +
     (kernel.unfinished ? " (unfinished)" : "") +
-    (kernel.threads ? ` (${kernel.threads} threads, ${duration(kernel.elapsed)} elapsed)` : "");
+    (kernel.threads ? ` (${kernel.threads} threads, ${amount(kernel.elapsed)} elapsed)` : "");
 
 function timeIn({nodes, wall}, timer) {
     if (timer === WHOLE) return wall;
@@ -111,11 +111,11 @@ const kernelTable = new Table(byId("kernels"), {
 const plot = new Plot(byId("plot"), {onPick: revealKernel, onHover: describePlot});
 
 function plotNote(dot) {
-    if (dot) return `${visible(titleOf(dot.item))}: ${duration(dot.y)} at size ${grouped(dot.x)}`;
+    if (dot) return `${visible(titleOf(dot.item))}: ${amount(dot.y)} at size ${grouped(dot.x)}`;
     if (!byId("x").value) return "The log has no counter to serve as a size. ADD_COUNTER gives a kernel one.";
     const missing = kernelTable.rows.length - plot.dots.length;
     return "The dashed line is linear growth. Click a dot for its kernel." +
-        (missing ? ` Not shown: ${grouped(missing)} with no size or time.` : "");
+        (missing ? ` Not shown: ${grouped(missing)} with no size or ${byUnit("time", "cost")}.` : "");
 }
 
 function describePlot(dot) {
@@ -134,8 +134,8 @@ function drawPlot() {
 function drawKernels(sortBy) {
     const wanted = byId("search").value.toLowerCase(), size = byId("x").selectedOptions[0];
     kernelTable.show([
-        timeColumn("Time", kernel => kernel.wall),
-        chosen.timer === WHOLE ? nameColumn("Slowest pass", slowestPass)
+        timeColumn(byUnit("Time", "Cost"), kernel => kernel.wall),
+        chosen.timer === WHOLE ? nameColumn(byUnit("Slowest pass", "Costliest pass"), slowestPass)
                                : timeColumn("This timer", kernel => timeIn(kernel, chosen.timer)),
         countColumn("Size", kernel => size ? countIn(kernel, Number(size.value)) : 0),
         countColumn("Place", kernel => kernel.place),
@@ -162,13 +162,13 @@ function drawTimers(section) {
 
 function drawDetail(kernel) {
     const root = buildTree(kernel, kernel.wall, kernel.title ?? kernel.name);
-    byId("kernel-name").textContent = `${visible(titleOf(kernel))}: ${duration(kernel.wall)}`;
+    byId("kernel-name").textContent = `${visible(titleOf(kernel))}: ${amount(kernel.wall)}`;
     byId("kernel-origin").textContent = `kernel ${grouped(kernel.place)} of process ${kernel.pid}`;
     byId("kernel-counts").textContent = countsAsText(kernel);
     drawFlame(byId("kernel-flame"), root);
     new Table(byId("kernel-table")).show([
-        {title: "Total", text: row => duration(row.flatTotal ?? row.total)},
-        {title: "Self", text: row => duration(row.self)},
+        {title: "Total", text: row => amount(row.flatTotal ?? row.total)},
+        {title: "Self", text: row => amount(row.self)},
         {title: "Self %", text: row => percent(row.self, kernel.wall)},
         {title: "Calls", text: row => row.unaccounted ? "" : grouped(row.calls)},
         {title: "Timer", isName: true,
@@ -205,7 +205,7 @@ function fillMenu(menu, entries) {
 
 function chooseSection(section) {
     chosen.section = section;
-    byId("summary").textContent = `${duration(section.wall_ns)} summed over ` +
+    byId("summary").textContent = `${amount(section.wall_ns)}${section.by_clock} summed over ` +
         `${counted(section.kernels, "kernel")} in ${counted(section.processes, "process", "processes")}` +
         (section.runs > 1 ? ` and ${counted(section.runs, "run")}` : "") +
         (section.unfinished ? `, ${grouped(section.unfinished)} unfinished` : "") +
@@ -218,11 +218,13 @@ function chooseSection(section) {
     const sizes = section.counts.filter((counter, i) => i % 2 === 0 && !data.counters[counter].fault);
     fillMenu(byId("x"), sizes.map(counter => [counter, data.counters[counter].label]));
     if (sizes.includes(data.by)) byId("x").value = data.by;
-    fillMenu(byId("y"), [[WHOLE, "Kernel time"], ...section.timer_indexes.map(i => [i, labelOf(i)])]);
+    fillMenu(byId("y"), [[WHOLE, byUnit("Kernel time", `Kernel cost in ${data.unit}`)], ...section.timer_indexes.map(i => [i, labelOf(i)])]);
     chooseTimer(WHOLE);
     chooseKernel(kernelTable.rows[0]);
 }
 
+document.title = `tickslot: where compile ${byUnit("time", "cost")} goes`;
+byId("measure").textContent = byUnit("time", "cost");
 fillMenu(byId("section"), data.sections.map((section, i) =>
     [i, (section.apart ? "Spawners, table " : "Table ") + (section.table ?? "(unnamed)") +
         (section.group === undefined ? "" : `, group ${section.group}`)]));

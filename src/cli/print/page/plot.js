@@ -67,11 +67,11 @@ class Plot {
         };
         pen.font = "12px system-ui, sans-serif";
         for (const tick of x.ticks) {
-            label(tick.toLocaleString("en-US", {notation: "compact"}), x.at(tick), box.bottom + 16, "center");
+            label(compact(tick), x.at(tick), box.bottom + 16, "center");
             pen.fillRect(x.at(tick), box.top, 1, box.bottom - box.top);
         }
         for (const tick of y.ticks) {
-            label(duration(tick).replace(/\.?0* /, m => m[0] === "." ? " " : m), box.left - 6, y.at(tick) + 4, "right");
+            label(axisAmount(tick), box.left - 6, y.at(tick) + 4, "right");
             pen.fillRect(box.left, y.at(tick), box.right - box.left, 1);
         }
     }

@@ -66,7 +66,7 @@ class Table {
 }
 
 const timeColumn = (title, value) =>
-    ({title, value: row => value(row) ?? -1, text: row => value(row) == null ? "" : duration(value(row))});
+    ({title, value: row => value(row) ?? -1, text: row => value(row) == null ? "" : amount(value(row))});
 const countColumn = (title, value) => ({title, value, text: row => grouped(value(row))});
 const nameColumn = (title, value) => ({title, value, isName: true});
 

@@ -1,0 +1,40 @@
+#include "units.h"
+
+#include "../../output/table.h"
+
+phrase amount(const selection *input, uint64_t figure) {
+    return in_unit(figure, input->book->clock.unit);
+}
+
+phrase cell_amount(const selection *input, uint64_t figure) {
+    return counts_time(input->book) ? amount(input, figure) : grouped(figure);
+}
+
+const char *by_unit(const selection *input, const char *for_time, const char *for_count) {
+    return counts_time(input->book) ? for_time : for_count;
+}
+
+const char *time_or_cost(const selection *input) {
+    return by_unit(input, "time", "cost");
+}
+
+void put_clock(tks_text *text, const selection *input) {
+    tks_write_clock(text, input->book->clock.name, input->book->clock.unit);
+}
+
+void put_clock_note(tks_text *text, const selection *input) {
+    if (counts_elapsed_time(input->book))
+        return;
+    if (counts_time(input->book))
+        tks_put(text, "Times are");
+    else
+        put_part(text, "Costs are in %s", input->book->clock.unit);
+    put_clock(text, input);
+    tks_put(text, ".");
+}
+
+void introduce_clock(const selection *input) {
+    tks_text note = {0};
+    put_clock_note(&note, input);
+    say_lines(PLAIN, &note);
+}
