@@ -143,6 +143,15 @@ exports_add_up_to_the_wall_time() {
     same "$(awk '{ sum += $NF } END { print sum }' out)" 1577000
 }
 
+# inferno trims each line, and drops it if it then begins with "# ".
+no_folded_stack_looks_like_a_comment() {
+    for label in '# of spills' '#' '\u00a0# x' '#include' 'c# parser'; do
+        made_up 'pass("LABEL", 100); kernel("k", 1)' | jq -c ".timers[0] |= (.id = \"$label\" | .label = .id)"
+    done >log
+    run export folded log
+    for frame in '#_of spills' '#_' '[^#]+#_x' '#include' 'c# parser'; do has out "^$frame 100\$"; done
+}
+
 every_command_takes_a_record_with_only_the_fixed_keys() {
     made_up 'pass("OUTER", 100, 900); pass("INNER", 800); kernel("k", 1, 5)' >log
     echo '{"v":1,"kernel":null,"pid":2,"wall_ns":0}' >>log
@@ -361,6 +370,7 @@ check scaling_finds_each_exponent
 check scaling_says_when_sizes_span_too_little
 check tables_are_never_added_up
 check exports_add_up_to_the_wall_time
+check no_folded_stack_looks_like_a_comment
 check every_command_takes_a_record_with_only_the_fixed_keys
 check each_command_has_help_with_an_example
 check mistakes_exit_with_2

@@ -19,6 +19,18 @@ static void defuse_frame(char *frame) {
         *last_space = '_';
 }
 
+/* inferno trims a line of white space, Unicode's too, and takes it for a comment if it then begins
+ * with "# ". The space may be the one before the count. */
+static void defuse_comment(tks_text *stack, size_t frame_start) {
+    char *at = stack->bytes + frame_start;
+    while (*at == ' ' || (unsigned char)*at >= 0x80)
+        at++;
+    if (!strcmp(at, "#"))
+        tks_put(stack, "_");
+    else if (at[0] == '#' && at[1] == ' ')
+        at[1] = '_';
+}
+
 static void put_frame(tks_text *stack, const char *name) {
     if (stack->length)
         tks_put(stack, ";");
@@ -26,6 +38,7 @@ static void put_frame(tks_text *stack, const char *name) {
     tks_put_visible(stack, *name ? name : UNNAMED);
     string_of(stack); /* ends the frame with a zero */
     defuse_frame(stack->bytes + start);
+    defuse_comment(stack, start);
 }
 
 /* The frames that go below and above the timers' own. Either may be empty. */
