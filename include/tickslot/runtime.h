@@ -99,7 +99,7 @@ enum {                      /* bits of `flags` */
        TKS_IGC_BUILDER = 32 /* with TKS_IGC_FILES: keep the VISA_BUILDER_* rows */
 };
 
-enum { TKS_READ_CALLS, TKS_READ_TICKS, TKS_READ_NS, TKS_READ_TICKS_PER_SECOND };
+enum { TKS_READ_CALLS, TKS_READ_TICKS, TKS_READ_NS, TKS_READ_TICKS_PER_SECOND, TKS_READ_IGC_ };
 
 enum { TKS_BEFORE, TKS_AFTER, TKS_THROWN }; /* tks_run_hook: which hook; or that one has thrown */
 
@@ -194,6 +194,10 @@ TKS_API void tks_on_fault(tks_fault_callback *callback, void *user) TKS_OR(retur
  * thread may be inside tickslot. A later call starts afresh: settings, callbacks, the clock, and
  * tables and ids made at run time are gone. */
 TKS_API void tks_release(void) TKS_OR(return)
+
+/* Private: tks_enter_site for a C++ function, which is named from its __PRETTY_FUNCTION__. */
+TKS_API tks_scope tks_enter_function_(tks_table *table, tks_site *site, const char *signature)
+    TKS_OR(return 0)
 
 /* Private: the callback that counts blocks says that it is linked. */
 TKS_API void tks_count_blocks_(void) TKS_OR(return)

@@ -24,12 +24,19 @@
         (void)0
 #endif
 
-/* g++ calls a cast useless when the types match, but not in a template. */
+/* g++ calls a cast useless when the types match, but not in a template. An object of a class is
+ * taken by reference, as a std::atomic cannot be copied. All else is copied, as a bit-field or a
+ * constant member may have no address. The 0 picks the first where both fit. */
 #ifdef __cplusplus
-extern "C++" template <class T> inline int64_t tks_amount_(T n) {
+extern "C++" {
+template <class T> inline int64_t tks_amount_(T &n, int, int T::* = nullptr) {
     return static_cast<int64_t>(n);
 }
-#define TKS_AMOUNT_(n) tks_amount_(n)
+template <class T> inline int64_t tks_amount_(T n, long) {
+    return static_cast<int64_t>(n);
+}
+}
+#define TKS_AMOUNT_(n) tks_amount_(n, 0)
 #else
 #define TKS_AMOUNT_(n) ((int64_t)(n))
 #endif
@@ -49,16 +56,16 @@ static inline tks_scope tks_before_(int id, const void *unit) {
 }
 
 #define TKS_SCOPE_(call) const tks_scope TKS_UNIQUE_(tks_scope) TKS_UNUSED_ = TKS_CHECK_(call, 0)
-#define TKS_SITE_(site, name) TKS_SCOPE_(tks_enter_site(TKS_TABLE, TKS_NULL, name))
+#define TKS_SITE_(enter, site, name) TKS_SCOPE_(enter(TKS_TABLE, TKS_NULL, name))
 #define TKS_PASS_(id, unit) TKS_SCOPE_(tks_before_(id, unit))
 #define TKS_DO_(call) TKS_CHECK_(call, (void)0)
 
 #else
 
 #define TKS_SCOPE_(call) TKS_GUARD_(tks_scope, tks_leave_, call)
-#define TKS_SITE_(site, name)                                                                      \
+#define TKS_SITE_(enter, site, name)                                                               \
     static tks_site site;                                                                          \
-    TKS_SCOPE_(tks_enter_site(TKS_TABLE, &site, name))
+    TKS_SCOPE_(enter(TKS_TABLE, &site, name))
 #define TKS_PASS_(id, unit) TKS_GUARD_(tks_pass_, tks_after_, tks_before_(TKS_TABLE, id, unit))
 #define TKS_DO_(call) call
 

@@ -113,8 +113,12 @@ tks_table TKS_SYMBOL_ = {0, tks_abi_1, TKS_TITLE_, tks_timers_, tks_counters_};
 #define TIME_SCOPE_ID(id) TKS_SCOPE_(tks_enter(TKS_TABLE, id))
 #define TIME_KERNEL(name) TKS_SCOPE_(tks_enter_kernel(TKS_TABLE, name))
 /* These two need no line in the list. The name is looked up once, so it must be a literal. */
-#define TIME_FUNCTION() TKS_SITE_(TKS_UNIQUE_(tks_site), __func__)
-#define TIME_SECTION(name) TKS_SITE_(TKS_UNIQUE_(tks_site), "" name)
+#define TIME_SECTION(name) TKS_SITE_(tks_enter_site, TKS_UNIQUE_(tks_site), "" name)
+#if defined(__cplusplus) && (defined(__GNUC__) || defined(__clang__)) /* __func__ has no class */
+#define TIME_FUNCTION() TKS_SITE_(tks_enter_function_, TKS_UNIQUE_(tks_site), __PRETTY_FUNCTION__)
+#else
+#define TIME_FUNCTION() TKS_SITE_(tks_enter_site, TKS_UNIQUE_(tks_site), __func__)
+#endif
 
 /* ---- Statements ---- */
 

@@ -6,6 +6,8 @@
  * whereabouts, and serves in a plugin. */
 #include "timers.h"
 
+#include "../base/signature.h"
+
 typedef enum hot_form { BARE, FULL } hot_form;
 
 /* Where it cannot, the bare form is not tried. */
@@ -177,13 +179,21 @@ TKS_HOT int id_at(tks_site *site) {
     return (int)TKS_GET(*tks_shared(&site->id));
 }
 
-static TKS_APART tks_scope look_up_site(tks_table *table, tks_site *site, const char *name) {
+typedef int timer_maker(tks_table *table, const char *name);
+
+static TKS_APART int new_function_timer(tks_table *table, const char *signature) {
+    char name[TKS_FUNCTION_NAME_SIZE];
+    return tks_new_timer(table, tks_function_name(signature, name));
+}
+
+static TKS_APART tks_scope look_up_site(tks_table *table, tks_site *site, const char *name,
+                                        timer_maker *new_timer) {
     tks_known_table *known = tks_is_on_or_skip() ? tks_table_for(table) : NULL;
     if (!known)
         return 0;
     if (atomic_load(tks_shared(&site->key)) == known->key)
         return tks_enter(table, id_at(site));
-    int id = tks_new_timer(table, name);
+    int id = new_timer(table, name);
     if (id != (int)known->names->listed) {
         TKS_SET(*tks_shared(&site->id), (unsigned)id);
         atomic_store(tks_shared(&site->key), known->key);
@@ -191,23 +201,33 @@ static TKS_APART tks_scope look_up_site(tks_table *table, tks_site *site, const 
     return tks_enter(table, id);
 }
 
-static TKS_APART tks_scope enter_site_in_full(tks_table *table, tks_site *site, const char *name) {
+static TKS_APART tks_scope enter_site_in_full(tks_table *table, tks_site *site, const char *name,
+                                              timer_maker *new_timer) {
     tks_lane *lane = tks_this.recent;
     if (!is_usual_site(lane, site, TKS_GET(tks_gate)))
-        return look_up_site(table, site, name);
+        return look_up_site(table, site, name, new_timer);
     return enter(lane, table, id_at(site), TKS_FRAME_SCOPE, FULL);
 }
 
-tks_scope tks_enter_site(tks_table *table, tks_site *site, const char *name) {
+TKS_HOT tks_scope enter_site(tks_table *table, tks_site *site, const char *name,
+                             timer_maker *new_timer) {
     unsigned gate = TKS_GET(tks_gate);
     if (gate == TKS_GATE_SHUT)
         return 0;
     if (!can_find_bare_lane())
-        return enter_site_in_full(table, site, name);
+        return enter_site_in_full(table, site, name, new_timer);
     tks_lane *lane = bare_lane();
     if (TKS_RARELY(!is_usual_site(lane, site, gate)))
-        return enter_site_in_full(table, site, name);
+        return enter_site_in_full(table, site, name, new_timer);
     return enter(lane, table, id_at(site), TKS_FRAME_SCOPE, BARE);
+}
+
+tks_scope tks_enter_site(tks_table *table, tks_site *site, const char *name) {
+    return enter_site(table, site, name, tks_new_timer);
+}
+
+tks_scope tks_enter_function_(tks_table *table, tks_site *site, const char *signature) {
+    return enter_site(table, site, signature, new_function_timer);
 }
 
 TKS_HOT bool replace_scope(tks_lane *lane, tks_table *table, int id, hot_form form) {

@@ -85,6 +85,7 @@ static void use_runtime(void) {                                       /* timed *
     tks_run_hook(table, id, TKS_NULL, TKS_BEFORE);                    /* timed */
     tks_leave(tks_enter(table, id));                                  /* timed */
     tks_leave(tks_enter_site(table, &site, "site"));                  /* timed */
+    tks_leave(tks_enter_function_(table, &site, "void site()"));      /* timed */
     tks_leave(tks_enter_kernel(table, "kernel"));                     /* timed */
     tks_begin_kernel(table, "kernel");                                /* timed */
     tks_set_kernel_name(table, "renamed");                            /* timed */

@@ -39,6 +39,22 @@ a_counter_takes_any_integer_type() {
     has table 'Things: 3$'
 }
 
+# Taking a reference to `limit` would fail to link, and taking a copy of an atomic to compile.
+a_counter_takes_what_converts_to_an_integer() {
+    main_with 'std::atomic<int> a(1); const std::atomic<size_t> b(2); volatile int c = 4;
+               Bits bits = {8}; Size size; ADD_COUNTER(N, a); ADD_COUNTER(N, b); ADD_COUNTER(N, c);
+               ADD_COUNTER(N, bits.low); ADD_COUNTER(N, Bits::limit); ADD_COUNTER(N, size);
+               ADD_COUNTER(N, Size()); ADD_COUNTER(N, Kind::wide); dumpAllTimers("k", true);' \
+        '#include <atomic>
+         struct Bits { unsigned low : 5; static const int limit = 16; };
+         struct Size { operator int() { return 32; } }; enum class Kind { wide = 128 };'
+    for mode in 0 1; do
+        program "$1" $(strict "$1") -O0 "$ON=$mode" main.c "$TABLE"
+    done
+    ./app 2>table
+    has table 'Things: 223$'
+}
+
 a_c_inline_function_may_hold_a_scope() {
     main_with 'f();' 'inline void f(void) { TIME_SCOPE(A); ADD_COUNTER(N, 1); } extern void f(void);'
     for mode in 0 1; do
@@ -145,6 +161,22 @@ without_cleanup_a_scope_is_an_error_that_names_start_timer() {
     main_with 'TIME_SCOPE(A);'
     compile "clang $plain" -fsyntax-only main.c
     rejects 'error.*startTimer' compile "clang $plain" "$ON" -fsyntax-only main.c
+}
+
+methods_of_one_name_have_a_row_each() {
+    main_with 'Inliner().run(); dumpAllTimers("k", true);' \
+        'struct Licm { void run() { TIME_FUNCTION(); } };
+         struct Inliner { void run() { TIME_FUNCTION(); Licm().run(); } };'
+    program "$1" $(strict "$1") "$ON" main.c "$TABLE"
+    ./app 2>table
+    has table ' 1  Inliner::run'
+    has table ' 1    Licm::run'
+    lacks table recursive
+}
+
+a_function_of_any_shape_has_its_qualified_name() {
+    program "$1" "$ON" -w "$HERE/functions.cpp" "$TABLE"
+    prints_exactly '33 rows' ./app
 }
 
 a_call_site_takes_at_most_64_bytes() {
@@ -264,6 +296,11 @@ for cc in gcc clang; do
     check the_switch_takes_only_its_values $cc
     check a_c_inline_function_may_hold_a_scope $cc
     [ "$(uname -m)" != x86_64 ] || check a_call_site_takes_at_most_64_bytes $cc
+done
+for cc in g++ clang++; do
+    check a_counter_takes_what_converts_to_an_integer "$cc -xc++ -std=c++11"
+    check methods_of_one_name_have_a_row_each "$cc -xc++ -std=c++11"
+    check a_function_of_any_shape_has_its_qualified_name "$cc -xc++ -std=c++17"
 done
 check ids_may_be_macros gcc generated
 check ids_may_be_macros "clang++ -xc++" by_hand
