@@ -74,6 +74,22 @@ struct TimerScope {
 #define TIME_SCOPE(ID) static_cast<void>(TimerID::ID);
 #endif
 
+/* ---- What IGC lacks. Its sources may use the plain names, so these have a prefix. ---- */
+
+#define TKS_TIME_KERNEL(name) TKS_SCOPE_(tks_enter_kernel(TKS_TABLE, name))
+#define TKS_TAG_KERNEL(tag, value) TKS_DO_(tks_tag_kernel(TKS_TABLE, tag, value))
+#define TKS_ADD_COUNTER(ID, n) TKS_DO_(tks_add(TKS_TABLE, COUNTER_##ID, TKS_AMOUNT_(n)))
+
+/* clang-format off */
+namespace tickslot {
+static inline void beginKernel(const char *name) { tks_begin_kernel(TKS_TABLE, name); }
+static inline void endKernel() { tks_end_kernel(TKS_TABLE); }
+static inline void setKernelName(const char *name) { tks_set_kernel_name(TKS_TABLE, name); }
+static inline void setKernelKey(uint64_t key) { tks_set_kernel_key(TKS_TABLE, key); }
+static inline void enableTimers(bool on) { tks_enable(on); }
+}
+/* clang-format on */
+
 #endif
 
 /* ---- The getters. Callers declare these themselves, so they exist in both modes. ---- */
@@ -85,7 +101,7 @@ extern "C" {
 
 unsigned getTotalTimers(void);
 unsigned getTimerHits(unsigned id);
-int64_t getTimerTicks(unsigned id); /* nanoseconds */
+int64_t getTimerTicks(unsigned id); /* of QueryPerformanceCounter on Windows; elsewhere, ns */
 double getTimerCounts(unsigned id); /* seconds */
 
 /* NOLINTBEGIN(misc-definitions-in-headers): one file defines TKS_DEFINE_TABLE. */
@@ -102,7 +118,7 @@ unsigned getTimerHits(unsigned id) {
 }
 
 int64_t getTimerTicks(unsigned id) {
-    return TKS_CAST_(int64_t, tks_read(TKS_TABLE, TKS_CAST_(int, id), TKS_READ_NS));
+    return TKS_CAST_(int64_t, tks_read(TKS_TABLE, TKS_CAST_(int, id), TKS_READ_IGC_));
 }
 
 double getTimerCounts(unsigned id) {

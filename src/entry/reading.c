@@ -7,16 +7,28 @@
 
 /* ---- Getters ---- */
 
+static uint64_t current_ns(tks_recorder *recorder, int id) {
+    uint64_t ticks = tks_current_ticks(recorder, id);
+    return tks_ns(tks_scale_at(tks_read_clock()), ticks);
+}
+
+/* IGC divides what it gets by the frequency of the system's clock. */
+static uint64_t in_system_ticks(uint64_t ns) {
+    const uint64_t second = 1000000000;
+    uint64_t rate = tks_is_time(tks_clock.unit) ? tks_os_monotonic_rate() : second;
+    return ns / second * rate + ns % second * rate / second;
+}
+
 static uint64_t read_figure(tks_recorder *recorder, int id, int what) {
     switch (what) {
     case TKS_READ_CALLS:
         return tks_current_calls(recorder, id);
     case TKS_READ_TICKS:
         return tks_current_ticks(recorder, id);
-    case TKS_READ_NS: {
-        uint64_t ticks = tks_current_ticks(recorder, id);
-        return tks_ns(tks_scale_at(tks_read_clock()), ticks);
-    }
+    case TKS_READ_NS:
+        return current_ns(recorder, id);
+    case TKS_READ_IGC_:
+        return in_system_ticks(current_ns(recorder, id));
     case TKS_READ_TICKS_PER_SECOND:
         return tks_is_time(tks_clock.unit) ? tks_scale_at(tks_read_clock()).rate : 0;
     default:

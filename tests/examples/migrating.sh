@@ -33,6 +33,11 @@ igc_writes_its_two_files() {
     TICKSLOT_PRINT=kernels ./main 2>err
     same "$(kernels err)" "$(lines blur.asm sharpen.asm)"
     row err 3 '    spill'
+
+    TICKSLOT_LOG=log ./handover
+    "$PREFIX/bin/tickslot" show blur log >out
+    for label in Total_RA Scheduling; do has out " 1    $label"; done
+    has out ' 2  Total'
 }
 
 slang_reads_a_profile_for_each_request() {

@@ -68,6 +68,21 @@ files_in_both_modes_keep_their_own_timer_scope() {
     prints_exactly "4 2 6000000 0.006 0" ./app
 }
 
+kernels_have_names_keys_tags_and_counters() {
+    { cat "$HERE/igc.def" && echo 'DEF_COUNTER(INSTS, "Instructions")'; } >TimerDefs.h
+    generate TimerDefs.h --igc --name Timer -o .
+    cp "$HERE/igc_kernels.cpp" .
+    program "$1" $(strict "$1") igc_kernels.cpp Timer.c
+    TICKSLOT_LOG=log ./app
+    jq -c 'select(.kernel) | [.kernel, .key, .tags.simd, .counters.INSTS, [.timers[] | .id, .calls]]' log >kernels
+    same "$(cat kernels)" '["blur",null,"16",40,["RA",1]]
+["moved",7,null,null,["TOTAL",1]]
+["moved",7,null,2,["TOTAL",1,"RA",1]]'
+    compile "$1" $(strict "$1") -DDLL_MODE igc_kernels.cpp Timer.c -pthread -o app
+    TICKSLOT_LOG=none ./app
+    test ! -e none
+}
+
 the_layer_needs_no_generator() {
     cp "$HERE/igc.def" .
     printf '#define TKS_LIST "igc.def"\n#include <tickslot/igc.h>\n' >Timer.h
@@ -80,6 +95,9 @@ cat >"$SCRATCH/passes.cpp" <<'END'
 int work(int);
 int pass(int size) {
     initTimer(); /* timed */
+    TKS_TIME_KERNEL("kernel"); /* timed */
+    TKS_TAG_KERNEL("simd", "8"); /* timed */
+    tickslot::setKernelKey(1); /* timed */
     TIME_SCOPE(TOTAL) /* timed */
     for (int i = 0; i < 9; i++) {
         TimerScope scope(TimerID::RA); /* timed */
@@ -97,6 +115,7 @@ for cc in gcc clang; do check the_header_is_clean "$cc -std=c99"; done
 for cc in "g++ -xc++" "clang++ -xc++"; do
     for std in 11 20; do check the_header_is_clean "$cc -std=c++$std"; done
     check keeps_no_trace "$cc" "$SCRATCH/passes.cpp"
+    check kernels_have_names_keys_tags_and_counters "$cc"
 done
 for cc in gcc "clang++ -xc++"; do
     check a_dump_writes_the_two_files_and_no_table "$cc"

@@ -11,7 +11,12 @@ double getTimerCounts(unsigned);
 }
 
 // Names that IGC's header leaves to its users.
-enum { NUM_TIMERS = 99, TIMER_TOTAL, beginKernel };
+enum { NUM_TIMERS = 99, TIMER_TOTAL, beginKernel, endKernel, setKernelKey, enableTimers };
+static_assert(beginKernel + endKernel + setKernelKey + enableTimers == 410, "none is ambiguous");
+void setKernelName(const char *);
+#define TIME_KERNEL 1
+#define TAG_KERNEL 2
+#define ADD_COUNTER 3
 
 static uint64_t now;
 
