@@ -33,7 +33,7 @@ struct Pass {
     Pass() { ROW("opt::Pass::Pass"); }
     virtual ~Pass() { ROW("opt::Pass::~Pass"); }
     virtual const char *run(int) const & { ROW("opt::Pass::run"); return ""; }
-    static std::vector<std::vector<int>> run(std::string, void (*)(int)) { ROW("opt::Pass::run"); return {}; }
+    static std::vector<std::vector<int>> run(const std::string &, void (*)(int)) { ROW("opt::Pass::run"); return {}; }
     void operator()(int) { ROW("opt::Pass::operator()"); }
     void operator[](int) { ROW("opt::Pass::operator[]"); }
     void operator<(int) { ROW("opt::Pass::operator<"); }
@@ -42,6 +42,7 @@ struct Pass {
     Pass *operator->() { ROW("opt::Pass::operator->"); return this; }
     operator const char *() const { ROW("opt::Pass::operator const char*"); return ""; }
     operator Box<void(int)>() { ROW("opt::Pass::operator Box"); return {}; }
+    static void *operator new[](size_t);
     static void operator delete[](void *) { ROW("opt::Pass::operator delete[]"); }
     void operators() { ROW("opt::Pass::operators"); }
     void lambdas() const {
@@ -62,7 +63,7 @@ template <class T, int N> struct Manager {
     template <class U> std::function<void(U)> run(U) { ROW("Manager::run"); return {}; }
 };
 template <int N> typename std::enable_if<N < 3, int>::type small() { ROW("small"); return N; }
-template <int N> typename std::enable_if<(N > 3) && N >= 1 << 2>::type large() { ROW("large"); }
+template <int N> typename std::enable_if<(N > 3) && N <= 1 << 2>::type large() { ROW("large"); }
 template <class T> auto add(T a) -> decltype(a + a) { ROW("add"); return a; }
 template <class T> void special(T) {}
 template <> void special<int>(int) { ROW("special"); }

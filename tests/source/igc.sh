@@ -69,16 +69,13 @@ files_in_both_modes_keep_their_own_timer_scope() {
 }
 
 kernels_have_names_keys_tags_and_counters() {
-    { cat "$HERE/igc.def" && echo 'DEF_COUNTER(INSTS, "Instructions")'; } >TimerDefs.h
-    generate TimerDefs.h --igc --name Timer -o .
-    cp "$HERE/igc_kernels.cpp" .
-    program "$1" $(strict "$1") igc_kernels.cpp Timer.c
+    program "$1" $(strict "$1") "$HERE/igc_kernels.cpp" "$TABLE"
     TICKSLOT_LOG=log ./app
     jq -c 'select(.kernel) | [.kernel, .key, .tags.simd, .counters.INSTS, [.timers[] | .id, .calls]]' log >kernels
     same "$(cat kernels)" '["blur",null,"16",40,["RA",1]]
 ["moved",7,null,null,["TOTAL",1]]
 ["moved",7,null,2,["TOTAL",1,"RA",1]]'
-    compile "$1" $(strict "$1") -DDLL_MODE igc_kernels.cpp Timer.c -pthread -o app
+    compile "$1" $(strict "$1") -DDLL_MODE "$HERE/igc_kernels.cpp" "$TABLE" -pthread -o app
     TICKSLOT_LOG=none ./app
     test ! -e none
 }
