@@ -8,7 +8,10 @@ PYTHON ?= python3
 PKG_CONFIG ?= pkg-config
 
 VERSION := $(shell sed -n 's/^.define TKS_VERSION "\(.*\)"/\1/p' include/tickslot/runtime.h)
-SONAME := libtickslot.so.1
+SYSTEM := $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))
+APPLE := $(filter apple darwin% macos%,$(SYSTEM))
+SONAME := $(if $(APPLE),libtickslot.1.dylib,libtickslot.so.1)
+LINK_NAME := $(subst .1,,$(SONAME))
 WARNINGS := -Wall -Wextra -Wshadow -pedantic
 COMPILE = $(CC) -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
@@ -18,7 +21,7 @@ LIB_SOURCES := $(sort $(wildcard $(LAYERS:%=src/%/*.c)))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 SHARED_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/shared/%.o)
 STATIC_LIB := $(BUILD)/libtickslot.a
-SHARED_LIB := $(BUILD)/libtickslot.so
+SHARED_LIB := $(BUILD)/$(LINK_NAME)
 LIBS := -pthread
 
 .PHONY: all clean help FORCE
@@ -42,7 +45,7 @@ $(SHARED_OBJECTS): $(BUILD)/shared/%.o: %.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -fvisibility=hidden -DTKS_SHARED_LIBRARY -c $< -o $@
 
-NOT_ELF := $(filter apple mingw32 windows,$(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+NOT_ELF := $(APPLE)$(filter mingw32 windows,$(SYSTEM))
 
 # One archive member: a program gets all of the runtime or none, so it never mixes with the shared
 # library's. That can happen only with ELF; and on Windows, joining objects spoils their unwind tables.
@@ -52,10 +55,11 @@ $(BUILD)/tickslot.o: $(LIB_OBJECTS)
 $(STATIC_LIB): $(if $(NOT_ELF),$(LIB_OBJECTS),$(BUILD)/tickslot.o)
 	rm -f $@ && $(AR) rcs $@ $^
 
+APPLE_FLAGS := $(if $(APPLE),-install_name @rpath/$(SONAME))
 # nodelete: the figures of a plugin outlive the plugin.
 ELF_FLAGS := -Wl,-soname,$(SONAME) -Wl,-z,nodelete
 $(SHARED_LIB): $(SHARED_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared $(if $(NOT_ELF),,$(ELF_FLAGS)) $^ $(LIBS) \
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared $(if $(NOT_ELF),$(APPLE_FLAGS),$(ELF_FLAGS)) $^ $(LIBS) \
 	    -o $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 

@@ -7,8 +7,8 @@ DIST_DIR ?= .
 .PHONY: install uninstall amalgamation dist
 
 INSTALLED := $(STATIC_LIB) $(SHARED_LIB) $(BLOCKS_LIB) $(GEN_BUNDLE) $(CLI)
-INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) CLI='$(CLI)' \
-    sh gen/package/install.sh
+INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) LINK_NAME=$(LINK_NAME) \
+    CLI='$(CLI)' sh gen/package/install.sh
 
 install: $(INSTALLED) ## install [PREFIX=/usr/local LIBDIR=lib DESTDIR=dir]
 	@$(INSTALLER) install "$(DESTDIR)" "$(PREFIX)" "$(LIBDIR)"

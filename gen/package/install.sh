@@ -1,6 +1,6 @@
 #!/bin/sh
 # install.sh install|uninstall DESTDIR PREFIX LIBDIR: one list of files serves both.
-# Run by gen/install.mk, which sets BUILD, VERSION, SONAME and CLI.
+# Run by gen/install.mk, which sets BUILD, VERSION, SONAME, LINK_NAME and CLI.
 #
 # The installed files find one another by relative paths, so that an install can be moved whole.
 set -eu
@@ -59,7 +59,7 @@ put() {
     template) fill "$2" >"$target" ;;
     *) cat "$2" >"$target" ;;
     esac
-    case $3 in "$prefix"/bin/* | *.so.*) chmod 755 "$target" ;; esac
+    case $3 in "$prefix"/bin/* | *.so.* | *.1.dylib) chmod 755 "$target" ;; esac
     echo "installed $target"
 }
 
@@ -72,7 +72,7 @@ for header in include/tickslot/*.h; do put file "$header" "$prefix/$header"; don
 put file "$BUILD/libtickslot.a" "$libdir/libtickslot.a"
 put file "$BUILD/libtickslot-blocks.a" "$libdir/libtickslot-blocks.a"
 put file "$BUILD/$SONAME" "$libdir/$SONAME"
-put link "$SONAME" "$libdir/libtickslot.so"
+put link "$SONAME" "$libdir/$LINK_NAME"
 for name in tickslot tickslot-blocks; do
     put template "gen/package/$name.pc.in" "$libdir/pkgconfig/$name.pc"
 done

@@ -32,17 +32,26 @@ $(SYSTEMS:%=test-%): test-%:
 	    $($*_make) RUN='$($*_run)'
 
 PORTABLE := $(abspath $(BUILD))/portable
+PORTABLE_PROGRAMS := $(patsubst %,$(PORTABLE)/%$(EXE),tests appender igc_ticks)
 $(PORTABLE)/tests$(EXE): $(PORTABLE_TESTS) tests/systems/runner.c
 $(PORTABLE)/appender$(EXE): tests/systems/appender.c
-$(PORTABLE)/tests$(EXE) $(PORTABLE)/appender$(EXE): $(STATIC_LIB) $(HEADERS) \
-    $(wildcard tests/runtime/*.h tests/systems/*.h)
+$(PORTABLE)/igc_ticks$(EXE): tests/systems/igc_ticks.c
+$(PORTABLE_PROGRAMS): $(STATIC_LIB) $(HEADERS) $(wildcard tests/runtime/*.h tests/systems/*.h)
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(WARNINGS) -Iinclude -Itests/runtime -Itests/systems $(CFLAGS) $(LDFLAGS) \
 	    $(filter %.c,$^) $(STATIC_LIB) $(LIBS) -o $@
 
-run-portable: $(PORTABLE)/tests$(EXE) $(PORTABLE)/appender$(EXE)
+run-portable: $(PORTABLE_PROGRAMS)
+	@$(call suite,igc-ticks,$(RUN) $(PORTABLE)/igc_ticks$(EXE))
 	@$(call suite,runtime,env -C $(PORTABLE) $(RUN) ./tests$(EXE))
 	@$(call suite,append,env BUILD=$(BUILD) sh tests/systems/append.sh $(RUN) $(PORTABLE)/appender$(EXE))
+
+# ---- Systems that are only built for ----
+
+CI_TESTS += test-cross
+NEEDS_test-cross := conda:zig=0.15
+test-cross: $(STATIC_LIB) ## compile for macOS, FreeBSD and Android
+	@$(call suite,cross,env BUILD=$(BUILD) sh tests/systems/cross.sh)
 
 # ---- This system after a long uptime, a suspend or a large parent ----
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h> /* where macOS declares mkdtemp */
 
 enum { USUAL_RUNS = 10 };
 

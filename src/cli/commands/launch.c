@@ -8,6 +8,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef __linux__ /* where <unistd.h> declares it */
+extern char **environ;
+#endif
+
 /* ---- Signals ---- */
 
 static const int outlived[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE};
