@@ -101,6 +101,16 @@ static void conclude(comparison *c) {
     c->doubt = doubt_evidence(c);
 }
 
+/* What a log lacks might hold a regression. One that shows in the rest stands. */
+static void doubt_omissions(comparison *c, const omissions omitted[SIDES]) {
+    bool is_cut = omitted[OLD].limit_bytes || omitted[NEW].limit_bytes;
+    bool lacks_kernels = omitted[OLD].missing_kernels || omitted[NEW].missing_kernels;
+    if (c->verdict == REGRESSION || !(is_cut || lacks_kernels))
+        return;
+    c->verdict = UNKNOWN;
+    c->doubt = is_cut ? LOG_CUT : KERNEL_MISSING;
+}
+
 comparison compare_sides(const selection *input, const comparison_rules *rules) {
     run_plan plans[SIDES] = {plan_runs(input, OLD), plan_runs(input, NEW)};
     comparison c = {.rules = *rules,
@@ -116,6 +126,7 @@ comparison compare_sides(const selection *input, const comparison_rules *rules) 
     SORT(c.rows.kernels, by_verdict_then_distance);
     SORT(c.rows.unmatched, by_verdict_then_distance);
     conclude(&c);
+    doubt_omissions(&c, input->omitted);
     return c;
 }
 

@@ -17,6 +17,8 @@
 typedef enum doubt {
     NO_DOUBT,
     /* Why the verdict is UNKNOWN. */
+    LOG_CUT,
+    KERNEL_MISSING,
     NO_KERNEL_IN_COMMON,
     ONE_RUN,
     NO_TIME_TO_TRUST,

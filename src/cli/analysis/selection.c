@@ -92,12 +92,20 @@ static void make_sections(selection *input, kernel_list picked) {
     }
 }
 
+static bool has_sides(const logbook *book) {
+    for (size_t i = 0; i < book->processes.count; i++)
+        if (book->processes.at[i].side == NEW)
+            return true;
+    return false;
+}
+
 selection select_from(const logbook *book, const selection_rules *rules) {
     selection input = {.book = book,
                        .names.rules = rules->renames,
                        .group_by = rules->group_by,
                        .split_by_group = rules->group_by && rules->section_per_group,
                        .timers = show_timers(book, &rules->wanted),
+                       .has_sides = has_sides(book),
                        .rolled_up = rules->wanted.roll_up,
                        .filters_timers = rules->wanted.timers.count > 0,
                        .by_size = rules->size_name != NULL};
@@ -107,6 +115,8 @@ selection select_from(const logbook *book, const selection_rules *rules) {
         input.all.kernels.at[i].group = group_of(&input.all.kernels.at[i], rules->group_by);
     input.waits = rules->with_spawners ? set_nothing_apart(book)
                                        : set_waiting_apart(book, nested, &input.all);
+    for (int side = OLD; side < SIDES; side++)
+        input.omitted[side] = find_omissions(book, nested, side);
     free(nested);
     kernel_list picked = pick_kernels(&input.all, &rules->wanted);
     make_sections(&input, picked);

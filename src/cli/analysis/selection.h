@@ -12,6 +12,7 @@
 #define CLI_ANALYSIS_SELECTION_H
 
 #include "filters.h"
+#include "omissions.h"
 #include "rename.h"
 #include "waiting.h"
 
@@ -47,9 +48,11 @@ typedef struct selection {
     shown_timer *timers;    /* by index in the logbook */
     LIST(section) sections; /* by table, then by group; both sides' kernels are in each */
     waits waits;
+    omissions omitted[SIDES];
     renamer names;
     const char *group_by; /* as in the rules */
     bool split_by_group;  /* each section is one group of a table */
+    bool has_sides;       /* the logs are OLD and NEW, as in a comparison */
     bool several_tables;
     bool rolled_up;
     bool filters_timers; /* then a kernel's time is the self time of the chosen timers */

@@ -1,6 +1,7 @@
 #include "load.h"
 
 #include "../log/reader.h"
+#include "../print/omission_notes.h"
 #include "../print/terminal.h"
 
 #include <errno.h>
@@ -137,7 +138,9 @@ bool is_of_one_clock(const logbook *book) {
     return false;
 }
 
-static _Noreturn void explain_no_records(const logbook *book, const char *path) {
+static _Noreturn void explain_no_records(const logbook *book, const char *path, int side) {
+    if (book->limit_reached[side])
+        die("%s stopped at TICKSLOT_LOG_LIMIT before any record that can be used", path);
     if (!book->wanted_clock || !book->clocks_met.count)
         exit(EXIT_ERROR); /* the reader has said why */
     tks_text clocks = list_clocks(book);
@@ -155,7 +158,7 @@ static void read_side(logbook *book, char *const *paths, size_t count, int side)
     if (!is_of_one_clock(book))
         exit(EXIT_ERROR);
     if (count && book->records.count == before)
-        explain_no_records(book, paths[0]);
+        explain_no_records(book, paths[0], side);
 }
 
 static void refuse_to_overwrite(const char *output, log_files logs) {
@@ -184,6 +187,7 @@ int load_and_answer(const options *given, log_files logs, answer *give_answer) {
     read_side(&book, logs.paths, logs.old_count, OLD);
     read_side(&book, logs.paths + logs.old_count, logs.count - logs.old_count, NEW);
     selection input = select_from(&book, &given->selection);
+    warn_of_omissions(&input);
     check_selection(&input, &given->selection);
     /* Only now, so that a mistake leaves an earlier file as it was. */
     if (to_file)

@@ -1,6 +1,7 @@
 #include "record.h"
 
 #include "../log/reader.h"
+#include "../print/omission_notes.h"
 #include "load.h"
 
 #include <errno.h>
@@ -21,6 +22,7 @@ static void report_on(const options *given, const char *log, const char *shown_a
     logbook book = {.wanted_clock = given->clock};
     if (read_back(&book, log, shown_as) && is_of_one_clock(&book)) {
         selection input = select_from(&book, &given->selection);
+        warn_of_omissions(&input);
         if (!input.sections.count && book.records.count)
             warn("the filters leave no kernel");
         answer_report(&input, given);

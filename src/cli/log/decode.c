@@ -352,6 +352,11 @@ const char *add_record(decoder *d, const json_value *object) {
         return "\"pid\" is missing, or not a number from 0 up";
     if (!read_figure(json_member(object, "wall_ns"), &r.wall_ns))
         return "\"wall_ns\" is missing, or not a number from 0 up";
+    /* The limit is the file's, whichever clock and table met it. */
+    uint64_t limit = figure_at(object, "log_limit");
+    raise_to(&book->limit_reached[d->side], limit);
+    if (limit && !r.wall_ns)
+        return NULL;
     if (version_of(object) > 1 && !name_at(book, object, "unit"))
         return "\"unit\" is missing, or not a string";
     if (!meet_clock(book, decode_clock(book, object)))
@@ -375,6 +380,7 @@ const char *add_record(decoder *d, const json_value *object) {
     r.tags = decode_tags(d, json_member(object, "tags"));
     r.thread = figure_at(object, "thread");
     decode_times(book, object, &r);
+    r.folded = figure_at(object, "folded");
     r.seq = figure_at(object, "seq");
     r.scope_ps = figure_at(object, "scope_ps");
     r.unfinished = json_kind_of(json_member(object, "unfinished")) == JSON_TRUE;

@@ -82,6 +82,7 @@ typedef struct record {
     uint64_t place;          /* among its process's named kernels, from 1: seq, if there is one */
     uint64_t wall_ns, scope_ps;
     uint64_t cpu_ns; /* at most wall_ns, and just that if the log does not say */
+    uint64_t folded; /* how many short kernels have no record, and are counted in this one */
     packed_figures figures;
     bool has_key, has_cpu, unfinished;
     bool has_tree;      /* if not, its paths are its timers, all at the top */
@@ -94,7 +95,8 @@ typedef struct logbook {  /* starts as zeros */
     LIST(call_path) paths;
     LIST(counter) counters;
     LIST(process) processes;
-    size_t logs; /* how many have been read */
+    size_t logs;                   /* how many have been read */
+    uint64_t limit_reached[SIDES]; /* the size in bytes at which a log stopped, or 0 */
 
     /* Clocks are never mixed, so a logbook keeps the records of only one: the first that it meets
      * with the wanted name. That may be set before the first log is read; null takes any name. */

@@ -141,6 +141,10 @@ void put_findings(tks_text *text, const selection *input, const comparison *c) {
 static const struct {
     const char *cause, *remedy;
 } doubts[] = {
+    [LOG_CUT] = {"a log stopped at its limit, so records are lost",
+                 "Raise TICKSLOT_LOG_LIMIT, or fold short kernels with TICKSLOT_LOG_OVER."},
+    [KERNEL_MISSING] = {"a log lacks a kernel that its inner kernels name",
+                        "Find out why that process ended inside the kernel, and record again."},
     [NO_KERNEL_IN_COMMON] = {"the runs have no kernel in common, by table and name", MATCH_KERNELS},
     [ONE_RUN] = {"with one run on a side, a change cannot be told from noise", MAKE_RUNS},
     [NO_TIME_TO_TRUST] = {"the kernels in common have no figure that can be trusted", MAKE_RUNS},

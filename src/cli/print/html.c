@@ -1,6 +1,7 @@
 #include "html.h"
 
 #include "json_parts.h"
+#include "omission_notes.h"
 #include "wording.h"
 
 extern const unsigned char page_before_data[], page_after_data[];
@@ -133,6 +134,7 @@ static void write_words(json_writer *out, const selection *input, const summary 
     tks_text words = {0};
     put_clock(&words, input);
     write_text(out, "by_clock", &words);
+    put_omission_notes(&words, input);
     put_waiting_notes(&words, s->waiting);
     write_text(out, "notes", &words);
     if (input->split_by_group) {

@@ -2,9 +2,20 @@
 
 #include "wording.h"
 
+static void write_omissions(json_writer *out, const char *key, const omissions *o) {
+    begin_object(out, key);
+    write_uint(out, "kernels", o->missing_kernels);
+    write_uint(out, "folded", o->folded_kernels);
+    write_uint(out, "log_limit", o->limit_bytes);
+    end_object(out);
+}
+
 void write_log_facts(json_writer *out, const selection *input) {
     write_string(out, "clock", input->book->clock.name);
     write_string(out, "unit", input->book->clock.unit);
+    write_omissions(out, "missing", &input->omitted[input->has_sides ? NEW : OLD]);
+    if (input->has_sides)
+        write_omissions(out, "old_missing", &input->omitted[OLD]);
 }
 
 void write_table_name(json_writer *out, const char *table) {

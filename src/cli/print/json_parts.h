@@ -7,7 +7,7 @@
 #include "../analysis/summary.h"
 #include "json_writer.h"
 
-/* What every answer says of its logs, at its top: the clock and the unit. */
+/* What every answer says of its logs, at its top: the clock, the unit and what is missing. */
 void write_log_facts(json_writer *out, const selection *input);
 void write_table_name(json_writer *out, const char *table);
 void write_timer_name(json_writer *out, const selection *input, size_t timer_index);

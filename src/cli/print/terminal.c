@@ -48,6 +48,12 @@ void say_lines(style how, tks_text *lines) {
     tks_text_free(lines);
 }
 
+void warn_of_lines(tks_text *lines) {
+    for (const char *line = string_of(lines); *line; line = strchr(line, '\n') + 1)
+        warn("%.*s", (int)strcspn(line, "\n"), line);
+    tks_text_free(lines);
+}
+
 void put_part(tks_text *line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

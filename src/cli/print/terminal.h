@@ -15,6 +15,8 @@ PRINTF_LIKE(2) void say(style how, const char *format, ...);
 PRINTF_LIKE(2) void put_part(tks_text *line, const char *format, ...);
 /* Says each line of the text, and frees it. */
 void say_lines(style how, tks_text *lines);
+/* The same, as messages on stderr. Each line must end in a newline. */
+void warn_of_lines(tks_text *lines);
 
 typedef struct grid_cell {
     char *text;

@@ -72,7 +72,5 @@ void mention_waiting(const selection *input) {
 
 void warn_of_waiting(const selection *input) {
     tks_text lines = notes_for_each_table(input);
-    for (const char *line = string_of(&lines); *line; line = strchr(line, '\n') + 1)
-        warn("%.*s", (int)strcspn(line, "\n"), line);
-    tks_text_free(&lines);
+    warn_of_lines(&lines);
 }

@@ -1,0 +1,46 @@
+#include "omission_notes.h"
+
+#include "terminal.h"
+
+#include <inttypes.h>
+
+static void put_missing(tks_text *lines, const char *log, const logbook *book, const omissions *o) {
+    const record *orphan = o->first_orphan;
+    put_part(lines, "%s lacks %s that inner kernels name", log,
+             counted(o->missing_kernels, "kernel").text);
+    tks_put(lines, o->missing_kernels > 1 ? ", the first being " : ": ");
+    if (orphan->outer)
+        put_part(lines, "'%s'", orphan->outer);
+    else
+        put_part(lines, "number %" PRIu64, orphan->outer_seq);
+    put_part(lines, " of process %" PRIu64, book->processes.at[orphan->process].pid);
+    tks_put(lines, ". A process that crashes, is killed or still runs has not logged its open "
+                   "kernels, so every sum and ranking lacks them.\n");
+}
+
+static void put_side(tks_text *lines, const char *log, const logbook *book, const omissions *o) {
+    if (o->limit_bytes) {
+        put_part(lines, "%s stopped at TICKSLOT_LOG_LIMIT, %s, so later records are lost.", log,
+                 counted(o->limit_bytes, "byte").text);
+        tks_put(lines, "\n");
+    }
+    if (o->missing_kernels)
+        put_missing(lines, log, book, o);
+    if (o->folded_kernels) {
+        put_part(lines, "%s has %s folded into other records by TICKSLOT_LOG_OVER", log,
+                 counted(o->folded_kernels, "short kernel").text);
+        tks_put(lines, ": sums are exact, but counts, rankings and fits lack them.\n");
+    }
+}
+
+void put_omission_notes(tks_text *lines, const selection *input) {
+    put_side(lines, input->has_sides ? "The old log" : "The log", input->book,
+             &input->omitted[OLD]);
+    put_side(lines, "The new log", input->book, &input->omitted[NEW]);
+}
+
+void warn_of_omissions(const selection *input) {
+    tks_text lines = {0};
+    put_omission_notes(&lines, input);
+    warn_of_lines(&lines);
+}
