@@ -1,6 +1,7 @@
 #include "selection.h"
 
 #include "../../profile/labels.h"
+#include "copies.h"
 #include "join.h"
 
 /* ---- Timers ---- */
@@ -39,7 +40,7 @@ static shown_timer *show_timers(const logbook *book, const filters *wanted) {
     shown_timer *shown = allocate(count, sizeof *shown);
     for (const timer_name *name = names; name < names + count; name++) {
         bool chosen = wants_timer(wanted, &book->timers.at[name->index]);
-        shown[name->index] = (shown_timer){name->id, name->label, name->table, chosen};
+        shown[name->index] = (shown_timer){name->id, name->label, chosen};
     }
     free(names);
     return shown;
@@ -111,6 +112,7 @@ selection select_from(const logbook *book, const selection_rules *rules) {
                        .by_size = rules->size_name != NULL};
     nesting *nested = find_nesting(book);
     input.all = join_records(book, nested, rules->size_name, &input.names);
+    name_tables_of_copies(book, &input.all, &input.names_of_copies);
     for (size_t i = 0; rules->group_by && i < input.all.kernels.count; i++)
         input.all.kernels.at[i].group = group_of(&input.all.kernels.at[i], rules->group_by);
     input.waits = rules->with_spawners ? set_nothing_apart(book)
@@ -140,6 +142,7 @@ void free_selection(selection *input) {
     free(input->timers);
     free_kernel_set(&input->all);
     free_waits(&input->waits);
+    free_dictionary(&input->names_of_copies);
     free_renamer(&input->names);
 }
 

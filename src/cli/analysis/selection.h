@@ -1,7 +1,8 @@
 /* A selection is what every analysis takes as its input: the kernels and timers of a logbook that
- * the user asked about. It is made in four steps:
+ * the user asked about. It is made in five steps:
  *
  *     join.h       joins records into kernels
+ *     copies.h     keeps apart the tables of two copies of the library in one process
  *     waiting.h    sets apart their idle time, and their waiting for child processes
  *     filters.h    picks the wanted ones, and rolls inner ones up
  *     selection.c  sorts those into sections, and decides how each timer is shown
@@ -38,7 +39,6 @@ typedef struct section {
 
 typedef struct shown_timer {
     const char *id, *label; /* the id stands in for a label that its table repeats */
-    const char *table;
     bool chosen;
 } shown_timer;
 
@@ -50,6 +50,7 @@ typedef struct selection {
     waits waits;
     omissions omitted[SIDES];
     renamer names;
+    dictionary names_of_copies;
     const char *group_by; /* as in the rules */
     bool split_by_group;  /* each section is one group of a table */
     bool has_sides;       /* the logs are OLD and NEW, as in a comparison */

@@ -99,6 +99,7 @@ static void summarise_timers(const selection *input, summary *s) {
         const spread *of_timer = both->called.worst ? &both->called : &both->ran_across;
         series times = of_timer->times;
         timer_summary t = {.sum = s->sum.timers.at[i],
+                           .table = s->of->table,
                            .kernels = times.count,
                            .worst_ns = of_timer->worst_ns,
                            .worst = of_timer->worst};
@@ -144,7 +145,7 @@ static summary summarise_child_waits(const selection *input, const section *of) 
     count_kernels(input, &waited, &s);
     count_processes(input, &waited, &s);
     for (size_t i = 0; i < s.sum.timers.count; i++)
-        PUSH(s.timers, (timer_summary){.sum = s.sum.timers.at[i]});
+        PUSH(s.timers, (timer_summary){.sum = s.sum.timers.at[i], .table = of->table});
     SORT(s.timers, by_self_time);
     free(waited.at);
     return s;

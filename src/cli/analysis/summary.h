@@ -9,6 +9,7 @@
 
 typedef struct timer_summary {
     timer_row sum;
+    const char *table;
     /* Of its self time in the named kernels that called it. A timer that no named kernel called,
      * but that ran across some, has those instead. */
     size_t kernels;

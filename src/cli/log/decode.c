@@ -278,6 +278,7 @@ static size_t find_process(decoder *d, const json_value *object, uint64_t pid) {
         PUSH(book->processes, (process){.host = host,
                                         .program = name_at(book, object, "program"),
                                         .run = run,
+                                        .runtime = name_at(book, object, "runtime"),
                                         .pid = pid,
                                         .ppid = figure_at(object, "ppid"),
                                         .first_ns = UINT64_MAX,

@@ -49,6 +49,8 @@ enum { OLD, NEW, SIDES };
 
 typedef struct process {
     const char *host, *program, *run; /* each may be null */
+    const char
+        *runtime; /* the shared library that holds this copy of tickslot; null in a program */
     uint64_t pid, ppid;
     uint64_t first_ns, last_ns; /* what its records cover */
     uint64_t named_records;

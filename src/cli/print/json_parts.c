@@ -114,7 +114,7 @@ void write_summary(json_writer *out, const selection *input, const summary *s) {
 static void write_timer_summary(json_writer *out, const selection *input, const timer_summary *t) {
     begin_object(out, NULL);
     write_timer_name(out, input, t->sum.timer);
-    write_table_name(out, input->timers[t->sum.timer].table);
+    write_table_name(out, t->table);
     write_timer_figures(out, &t->sum);
     write_bool(out, "too_short", t->sum.too_short);
     write_uint(out, "kernels", t->kernels);
