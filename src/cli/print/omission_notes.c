@@ -14,8 +14,10 @@ static void put_missing(tks_text *lines, const char *log, const logbook *book, c
     else
         put_part(lines, "number %" PRIu64, orphan->outer_seq);
     put_part(lines, " of process %" PRIu64, book->processes.at[orphan->process].pid);
-    tks_put(lines, ". A process that crashes, is killed or still runs has not logged its open "
-                   "kernels, so every sum and ranking lacks them.\n");
+    tks_put(
+        lines,
+        ". A process that crashes, is killed, calls _exit or still runs has not logged its open "
+        "kernels, so every sum and ranking lacks them.\n");
 }
 
 static void put_side(tks_text *lines, const char *log, const logbook *book, const omissions *o) {
