@@ -47,14 +47,15 @@ function(tickslot_add_timers target list)
   file(GLOB modules "${home}/tickslot_gen/*.py") # none in an install
   find_program(TICKSLOT_PYTHON NAMES python3 python REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
-  # The stamp, as the generator leaves a file untouched when its text is the same.
+  # The stamp, as the generator leaves a file untouched when its text is the same. CMake
+  # before 3.23 cannot read the empty rules of a depfile.
   add_custom_command(
     OUTPUT "${stem}.stamp"
     BYPRODUCTS "${stem}.h" "${stem}.c"
     COMMAND "${CMAKE_COMMAND}" -E env
             "CC='${CMAKE_${language}_COMPILER}' ${CMAKE_${language}_COMPILER_ARG1}"
             "${TICKSLOT_PYTHON}" "${generator}" "${list}" -o "${folder}" --name "${arg_NAME}"
-            --stamp "${stem}.stamp" --depfile "${stem}.d" ${arg_OPTIONS}
+            --stamp "${stem}.stamp" --depfile "${stem}.d" --one-rule ${arg_OPTIONS}
     DEPENDS "${list}" "${generator}" ${modules}
     DEPFILE "${stem}.d"
     COMMENT "Generating ${arg_NAME}.h for ${target}"

@@ -39,6 +39,8 @@ def _parser() -> argparse.ArgumentParser:
         help='also read NAME(ID) and NAME(ID, "label", ...) as timers')
     add("--igc", action="store_true", help="give the C++ names of IGC's Timer.h")
     add("--depfile", metavar="FILE", type=Path, help="write a make rule naming the files read")
+    add("--one-rule", action="store_true",
+        help="give the depfile no empty rule for each file read")
     add("--stamp", metavar="FILE", type=Path,
         help="touch FILE on success, and make it the depfile's target")
     add("--check", action="store_true", help="write nothing; exit 1 if the output is stale")
@@ -97,7 +99,10 @@ def _write(options: argparse.Namespace, outputs: dict[Path, str], inputs: list[s
     files.protect_hand_written(outputs)
     if options.depfile:
         targets = [options.stamp] if options.stamp else reversed(outputs)
-        outputs = {options.depfile: render.depfile(list(map(str, targets)), inputs), **outputs}
+        rules = render.depfile(list(map(str, targets)), inputs)
+        if not options.one_rule:
+            rules += render.empty_rules(inputs)
+        outputs = {options.depfile: rules, **outputs}
     files.update(outputs)
     if options.stamp:
         options.stamp.parent.mkdir(parents=True, exist_ok=True)

@@ -56,10 +56,15 @@ def generated_files(entries: list[Entry], name: str, igc: bool) -> dict[str, str
     return {f"{name}.c": BANNER + _SOURCE.format(name=name), f"{name}.h": BANNER + header}
 
 
-def depfile(targets: list[str], sources: list[str]) -> str:
-    """A rule for make or ninja. The empty rules let a build go on when a file is gone."""
-    def escape(path: str) -> str:
-        return re.sub(r"[ #:]", r"\\\g<0>", path).replace("$", "$$")
+def _for_make(path: str) -> str:
+    return re.sub(r"[ #:]", r"\\\g<0>", path).replace("$", "$$")
 
-    rule = f"{' '.join(map(escape, targets))}: {' '.join(map(escape, sources))}\n"
-    return rule + "".join(f"{escape(source)}:\n" for source in sources)
+
+def depfile(targets: list[str], sources: list[str]) -> str:
+    """A rule for make or ninja."""
+    return f"{' '.join(map(_for_make, targets))}: {' '.join(map(_for_make, sources))}\n"
+
+
+def empty_rules(sources: list[str]) -> str:
+    """These let make go on when a file is gone."""
+    return "".join(f"{_for_make(source)}:\n" for source in sources)
