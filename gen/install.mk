@@ -8,9 +8,9 @@ DIST_DIR ?= .
 
 INSTALLED := $(STATIC_LIB) $(SHARED_LIB) $(BLOCKS_LIB) $(GEN_BUNDLE) $(CLI)
 INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) LINK_NAME=$(LINK_NAME) \
-    CLI='$(CLI)' sh gen/package/install.sh
+    CLI='$(CLI)' RELOCATABLE='$(RELOCATABLE)' sh gen/package/install.sh
 
-install: $(INSTALLED) ## install [PREFIX=/usr/local LIBDIR=lib DESTDIR=dir]
+install: $(INSTALLED) ## install [PREFIX=/usr/local LIBDIR=lib DESTDIR=dir RELOCATABLE=1]
 	@$(INSTALLER) install "$(DESTDIR)" "$(PREFIX)" "$(LIBDIR)"
 
 uninstall: ## remove what `make install` wrote, given the same variables

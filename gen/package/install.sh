@@ -1,8 +1,10 @@
 #!/bin/sh
 # install.sh install|uninstall DESTDIR PREFIX LIBDIR: one list of files serves both.
-# Run by gen/install.mk, which sets BUILD, VERSION, SONAME, LINK_NAME and CLI.
+# Run by gen/install.mk, which sets BUILD, VERSION, SONAME, LINK_NAME, CLI and RELOCATABLE.
 #
 # The installed files find one another by relative paths, so that an install can be moved whole.
+# But pkg-config's flags for a staged install name the place that it is bound for: in a sysroot,
+# relative ones would have the sysroot twice, and in the run path.
 set -eu
 umask 022
 
@@ -22,6 +24,8 @@ destdir=$(absolute "$2" "$PWD")
 prefix=$(absolute "$3" "$PWD")
 libdir=$(absolute "$4" "$prefix")
 
+escaped_for_fill() { printf '%s\n' "$1" | sed 's/[\\&|]/\\&/g'; }
+
 # way FROM TO: the relative path from one absolute folder to another.
 way() {
     from=$1 up=
@@ -29,17 +33,29 @@ way() {
         from=${from%/*} up=$up/..
     done
     rest=$up${2#"$from"}
-    printf '%s\n' "${rest#/}" | sed 's/^$/./; s/[\\&|]/\\&/g' # escaped for `fill`
+    rest=${rest#/}
+    escaped_for_fill "${rest:-.}"
 }
+
+if [ -z "$destdir" ] || [ "${RELOCATABLE:-0}" != 0 ]; then
+    pc_libdir="\${pcfiledir}/.."
+    pc_prefix="\${libdir}/$(way "$libdir" "$prefix")"
+    run_path="\${libdir}"
+else
+    pc_libdir=$(escaped_for_fill "$libdir" | sed 's/ /\\\\ /g')
+    pc_prefix=$(escaped_for_fill "$prefix" | sed 's/ /\\\\ /g')
+    run_path=$pc_libdir # pkgconf would put the sysroot before a variable
+fi
 
 # So that a program linked with pkg-config's flags starts, wherever the library is.
 case $libdir in
 /lib* | /usr/lib*) rpath= ;;
-*) rpath=" -Wl,-rpath,\${libdir}" ;;
+*) rpath=" -Wl,-rpath,$run_path" ;;
 esac
 
 fill() {
     sed -e "s|@VERSION@|$VERSION|; s|@SONAME@|$SONAME|; s|@RPATH@|$rpath|" \
+        -e "s|@PC_LIBDIR@|$pc_libdir|; s|@PC_PREFIX@|$pc_prefix|" \
         -e "s|@LIBDIR_TO_PREFIX@|$(way "$libdir" "$prefix")|" \
         -e "s|^tickslot_libdir :=\$|& $(way "$prefix" "$libdir")|" "$1"
 }

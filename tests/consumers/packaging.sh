@@ -23,7 +23,7 @@ every_route_works() {
 
 # $1 is the LIBDIR given, and $2 where that is.
 a_staged_install_works_after_a_move() {
-    make_tickslot install DESTDIR="$PWD/stage" PREFIX=/opt/tickslot/ LIBDIR="$1"
+    make_tickslot install DESTDIR="$PWD/stage" PREFIX=/opt/tickslot/ LIBDIR="$1" RELOCATABLE=1
     refuses grep -rIl -e "$PWD" -e "$SOURCES" -e /opt/ stage
     mv stage/opt moved
     use_install "$PWD/moved/tickslot" "$PWD/moved/$2"
