@@ -48,8 +48,8 @@ bench: ## what a scope, a kernel, the log, the trace and a report cost
 
 NEEDS_bench-scopes := valgrind llvm-14-dev $(glsl_PACKAGES)
 bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(BENCH)/rivals $(BENCH)/plugin \
-    $(GLSL_ON) $(GLSL_OFF)
-	@sh bench/run.sh $(BENCH) $(abspath $(GLSL_ON) $(GLSL_OFF) examples/glsl/shaders)
+    $(GLSL_ON) $(GLSL_OFF) $(KC_ON) $(KC_BLOCKS)
+	@sh bench/run.sh $(BENCH) $(abspath $(GLSL_ON) $(GLSL_OFF) examples/glsl/shaders $(KC_ON) $(KC_BLOCKS))
 
 CI_TESTS += test-instructions
 NEEDS_test-instructions := valgrind

@@ -1,8 +1,10 @@
 #!/bin/sh
-# run.sh FOLDER GLSL_ON GLSL_OFF SHADERS: prints the benchmark's table.
+# run.sh FOLDER GLSL_ON GLSL_OFF SHADERS KC_ON KC_BLOCKS: prints the benchmark's table.
 set -eu
 # shellcheck source=bench/counts.sh
 . bench/counts.sh
+sh examples/compiler/corpus.sh 100 >"$1/corpus.k"
+root=$PWD
 cd "$1"
 
 best_of_five() {
@@ -78,6 +80,7 @@ timed 'A pair of clock_gettime calls' static clock-gettime
 timed "LLVM's TimeTraceScope" llvm llvm-trace
 on_clock cpu 1.05
 on_clock blocks
+counted '  the example compiler, built for blocks' 'x timed' 2.5 bash "$root/bench/blocks.sh" "$5" "$6" corpus.k
 on_clock instructions
 on_clock pages
 timed "LLVM's TimeRegion" llvm llvm-region

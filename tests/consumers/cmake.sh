@@ -83,6 +83,32 @@ a_static_library_s_users_see_its_timers() {
     follows_the_list out/app build
 }
 
+one_variable_counts_blocks() {
+    project "$1"
+    shift
+    configure -DMEASURE_COMPILATION_TIME=ON -DTICKSLOT_BLOCKS=ON "$@"
+    build
+    counts_blocks out/app
+    configure -DTICKSLOT_BLOCKS=OFF -DCMAKE_C_FLAGS=
+    build
+    counts_no_blocks out/app
+}
+
+libraries_count_blocks_with_or_without_timers() {
+    project installed '/^add_executable/,$d'
+    echo 'add_library(parse SHARED parse.c)
+          target_link_libraries(parse PRIVATE tickslot::blocks tickslot::shared)
+          add_library(core STATIC main.c)
+          target_link_libraries(core tickslot::shared parse)
+          tickslot_add_timers(core timers.def)
+          add_executable(app empty.c)
+          target_link_libraries(app core)' >>CMakeLists.txt
+    touch empty.c
+    configure -DMEASURE_COMPILATION_TIME=ON -DTICKSLOT_BLOCKS=ON
+    build
+    counts_blocks out/app
+}
+
 find_package_checks_the_version() {
     project installed 's/tickslot REQUIRED/tickslot ${WANTED} REQUIRED/'
     for wanted in "$VERSION;EXACT" "${VERSION%%.*}" "0...$VERSION"; do
@@ -95,7 +121,11 @@ for route in installed fetched; do
     check cmake_follows_the_list_and_the_mode $route "Unix Makefiles"
     check cmake_follows_the_list_and_the_mode $route Ninja
     check a_project_may_be_cxx_alone_and_define_the_macro_itself $route
+    check one_variable_counts_blocks $route -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
 done
+check one_variable_counts_blocks fetched -DCMAKE_C_COMPILER=clang \
+    -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_C_FLAGS=-fsanitize-coverage=trace-pc
+check libraries_count_blocks_with_or_without_timers
 check the_switch_may_be_in_the_cxx_flags_of_a_project_with_both_languages
 check options_and_the_shared_library_work
 check a_static_library_s_users_see_its_timers

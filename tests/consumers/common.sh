@@ -2,7 +2,7 @@
 . tests/shell.sh
 
 unset CC CXX CPPFLAGS CFLAGS CXXFLAGS LDFLAGS LDLIBS PREFIX LIBDIR DESTDIR MEASURE_COMPILATION_TIME
-unset LD_LIBRARY_PATH
+unset LD_LIBRARY_PATH RELOCATABLE
 
 # use_install PREFIX [LIBDIR]
 use_install() { export PATH="$1/bin:$PATH" PKG_CONFIG_PATH="${2:-$1/lib}/pkgconfig"; }
@@ -101,4 +101,28 @@ follows_the_list() {
     rebuilds "app main timers" "$@"
     prints_table "$program"
     rebuilds "" "$@"
+}
+
+# counts_blocks PROGRAM: the sample's `parse` is counted, the same each time, and the library is not.
+counts_blocks() {
+    TICKSLOT_CLOCK=blocks "$1" 2>table
+    has table '^kernel blur: [0-9]+ blocks'
+    has table '^ +1?[0-9]{2} .* 1  Parse$'
+    TICKSLOT_CLOCK=blocks "$1" 2>&1 | diff table -
+    library_is_uncounted "$1"
+}
+
+# library_is_uncounted PROGRAM: some functions call the callback, and none of them is the library's.
+library_is_uncounted() {
+    objdump -d "$1" | awk '/>:$/ { name = $2; gsub(/[<>:]|\..*/, "", name) }
+        /[^:]$/ && /<__sanitizer_cov_trace_pc>/ { print name }' | sort -u >callers
+    has callers '^main$'
+    nm --defined-only "$BUILD/libtickslot.a" | awk '$2 ~ /^[tT]$/ { print $3 }' | sort -u >ours
+    has ours '^tks_enter$'
+    same "$(comm -12 callers ours)" ""
+}
+
+counts_no_blocks() {
+    TICKSLOT_CLOCK=blocks "$1" 2>table
+    has table 'not built to count blocks'
 }

@@ -1,7 +1,7 @@
 # Projects outside the checkout that take tickslot in, built from the samples in the docs.
 
 TESTS += test-consumers test-manual
-CI_TESTS += test-cmake test-tcc test-packaging
+CI_TESTS += test-blocks test-cmake test-oldest-cmake test-sysroot test-tcc test-packaging
 
 CONSUMER_PREFIX := $(BUILD)/tests/prefix
 $(CONSUMER_PREFIX)/stamp: $(INSTALLED) $(HEADERS) gen/tickslot.mk $(wildcard gen/package/*)
@@ -14,12 +14,26 @@ consumer_suite = $(call suite,$1,env BUILD=$(BUILD) VERSION=$(VERSION) sh tests/
 test-consumers: $(CONSUMER_PREFIX)/stamp $(AMALGAMATION)
 	@$(call consumer_suite,consumers)
 
+# clang links its sanitizers' runtime into a program that it builds for blocks.
+NEEDS_test-blocks := libclang-rt-dev
+test-blocks: $(CONSUMER_PREFIX)/stamp $(AMALGAMATION)
+	@$(call consumer_suite,blocks)
+
 test-manual: $(CONSUMER_PREFIX)/stamp
 	@$(call consumer_suite,manual)
 
-NEEDS_test-cmake := cmake ninja-build git
+NEEDS_test-cmake := cmake ninja-build git libclang-rt-dev
 test-cmake: $(CONSUMER_PREFIX)/stamp
 	@$(call consumer_suite,cmake)
+
+# The oldest that docs/building.md names.
+NEEDS_test-oldest-cmake := conda:cmake=3.20 ninja-build git libclang-rt-dev
+test-oldest-cmake: $(CONSUMER_PREFIX)/stamp
+	@$(call suite,oldest-cmake,env BUILD=$(BUILD) VERSION=$(VERSION) sh tests/consumers/cmake.sh)
+
+NEEDS_test-sysroot := pkgconf conda:pkg-config
+test-sysroot: $(CONSUMER_PREFIX)/stamp
+	@$(call consumer_suite,sysroot)
 
 NEEDS_test-tcc := tcc
 test-tcc: $(CONSUMER_PREFIX)/stamp

@@ -3,6 +3,8 @@
 # have different rules for one.
 . tests/consumers/common.sh
 export PATH="$STAGED/bin:$PATH"
+# The compiler here has no --sysroot, so it needs the flags for /usr too.
+export PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1
 
 # $1 is the program, $2 the prefix, and $3 the run path that it calls for.
 flags_name_the_sysroot_once_and_the_run_path_never() {

@@ -5,7 +5,7 @@ CI_TESTS += test-lua test-glsl test-command-guide test-timeline
 
 example_suite = $(call suite,$1,env BUILD=$(BUILD) $2 sh tests/examples/$1.sh)
 
-test-kc: $(KC_ON) $(KC_OFF)
+test-kc: $(KC_ON) $(KC_OFF) $(KC_BLOCKS) $(KC_BLOCKS)-plus-2
 	@$(call example_suite,kc)
 
 test-demo:

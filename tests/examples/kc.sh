@@ -175,6 +175,33 @@ focuses_on_some_functions() {
     same "$(kernels err)" "$(lines blur_h mandelbrot)"
 }
 
+# self_figures CLOCK PROGRAM: each timer's label and own figure, for corpus.k.
+self_figures() {
+    rm -f log
+    TICKSLOT_CLOCK=$1 TICKSLOT_LOG=log "$BUILD/examples/$2" -q -o out.c corpus.k
+    jq -s '[.[].timers[]] | group_by(.id) | map({(.[0].id): map(.self_ns) | add}) | add' log
+}
+
+the_allocator_s_clock_shows_bytes_by_pass() {
+    echo 'int f(int a) { return a; }' >corpus.k
+    TICKSLOT_CLOCK=allocated kc corpus.k
+    has err '^kernel f: [0-9,]+ bytes by the allocated clock'
+    self_figures allocated on/kc >bytes
+    # Folding takes an int for the one value and for "none", in each of two rounds.
+    same "$(jq -c '[.FOLD, .CHECK, .EMIT]' bytes)" '[16,0,0]'
+}
+
+extra_work_goes_to_one_pass_and_changes_no_code() {
+    sh "$ROOT/examples/compiler/corpus.sh" 10 >corpus.k
+    self_figures blocks blocks/kc >old
+    mv out.c old.c
+    self_figures blocks blocks/kc | diff old -
+    self_figures blocks blocks/kc-plus-2 >new
+    cmp old.c out.c
+    same "$(jq 'del(.FOLD, .OPTIMISE)' new)" "$(jq 'del(.FOLD, .OPTIMISE)' old)"
+    same "$(jq -s '100 * (.[1].FOLD / .[0].FOLD - 1) | round' old new)" 2
+}
+
 check the_sample_computes_known_values
 check random_kernels_compute_what_cc_makes_of_them 1
 check random_kernels_compute_what_cc_makes_of_them 2
@@ -200,5 +227,7 @@ check a_release_build_says_that_it_has_no_hooks
 check totals_across_all_functions
 check summarises_each_function
 check gives_both_reports_at_once
+check the_allocator_s_clock_shows_bytes_by_pass
+check extra_work_goes_to_one_pass_and_changes_no_code
 check focuses_on_some_functions
 finish
