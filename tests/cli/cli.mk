@@ -2,8 +2,9 @@
 
 CLI_TESTS := $(BUILD)/tests/cli
 CLI_PARTS := $(filter-out %/main.o,$(CLI_OBJECTS))
-CLI_CHECKS := kernels waiting summary outliers growth growth_simulation compare gate noise depth statistics simulation
+CLI_CHECKS := kernels waiting summary outliers growth growth_simulation compare exact gate noise depth statistics simulation
 CLI_SCRIPTS := copies omissions units commands real_compilers identity diff real_input launch scaling
+CLI_SCRIPTS += clock_choice
 CLI_FUZZ_RUNS ?= 20000
 
 CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)

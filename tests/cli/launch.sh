@@ -230,6 +230,10 @@ ignored_failures_are_counted() {
 a_side_that_alone_fails_may_have_done_less() {
     exits 3 ab -n 4 -i 'subject plain 25' 'subject plain; false'
     has err 'same work'
+    has out '^Cannot judge: the new command failed in more runs'
+    lacks out 'No regression'
+    exits 3 ab -n 4 -i --json 'subject plain' 'subject plain; false'
+    is '.verdict, (.reason | test("failed"))' 'unknown true'
     exits 1 ab -n 4 -i 'subject plain' 'subject plain 25; false'
     run ab -n 4 -i 'subject plain; false' 'subject plain'
     has err 'same work'

@@ -43,7 +43,8 @@ size_t count_with(const change_list *rows, verdict wanted) {
 
 by_run new_by_run(const run_plan plans[SIDES]) {
     size_t old_runs = plans[OLD].runs, new_runs = plans[NEW].runs;
-    return (by_run){allocate(old_runs + new_runs, sizeof(double)), {old_runs, new_runs}};
+    return (by_run){
+        allocate(old_runs + new_runs, sizeof(double)), {old_runs, new_runs}, plans[OLD].is_exact};
 }
 
 void clear_by_run(by_run *figures) {
@@ -63,27 +64,60 @@ static double unchanged(double figure) {
     return figure;
 }
 
+double spread_of_runs(const by_run *figures) {
+    double widest = 0;
+    for (int side = OLD; side < SIDES; side++) {
+        double least = INFINITY, most = 0;
+        for (size_t run = 0; run < figures->runs[side]; run++) {
+            least = fmin(least, side_of(figures, side)[run]);
+            most = fmax(most, side_of(figures, side)[run]);
+        }
+        if (most > least)
+            widest = fmax(widest, (most - least) / most);
+    }
+    return widest;
+}
+
 static estimate typical_of(const by_run *figures, int side, double (*scale)(double)) {
     size_t runs = figures->runs[side];
     double *scaled = allocate(runs, sizeof *scaled);
     for (size_t run = 0; run < runs; run++)
         scaled[run] = scale(side_of(figures, side)[run]);
     estimate e = trimmed_mean(scaled, runs);
-    e.error = fmax(e.error, LEAST_SCATTER / sqrt(fmax((double)runs, 1)));
+    if (!figures->is_exact)
+        e.error = fmax(e.error, LEAST_SCATTER / sqrt(fmax((double)runs, 1)));
     free(scaled);
     return e;
 }
 
-estimate measure_shift(const by_run *logs) {
-    return difference(typical_of(logs, OLD, unchanged), typical_of(logs, NEW, unchanged));
+/* On an exact clock, a lone run is taken to be as steady as a run of the other side. */
+static estimate difference_of_sides(const by_run *figures, const estimate typical[SIDES]) {
+    estimate shift = difference(typical[OLD], typical[NEW]);
+    if (!figures->is_exact || at_most(figures->runs[OLD], figures->runs[NEW]) != 1)
+        return shift;
+    int other = figures->runs[OLD] == 1 ? NEW : OLD;
+    shift.error = typical[other].error * sqrt(1 + (double)figures->runs[other]);
+    shift.freedom = fmax(typical[other].freedom, 1);
+    return shift;
 }
 
-/* A figure may be zero, so each logarithm is that of one more. */
+estimate measure_shift(const by_run *logs) {
+    estimate typical[SIDES] = {typical_of(logs, OLD, unchanged), typical_of(logs, NEW, unchanged)};
+    return difference_of_sides(logs, typical);
+}
+
+/* A figure may be zero, so each logarithm is that of one more. Counts that repeat need no such
+ * help, which would put a growth of just 1% under that threshold. */
 estimate measure_change(const by_run *figures, uint64_t typical[SIDES]) {
     estimate logs[SIDES];
     for (int side = OLD; side < SIDES; side++) {
         logs[side] = typical_of(figures, side, log1p);
         typical[side] = rounded(expm1(logs[side].value));
     }
-    return difference(logs[OLD], logs[NEW]);
+    estimate shift = difference_of_sides(figures, logs);
+    if (figures->is_exact && typical[OLD] && typical[NEW] && spread_of_runs(figures) == 0) {
+        shift.value = log((double)typical[NEW] / (double)typical[OLD]);
+        shift.error = 0;
+    }
+    return shift;
 }

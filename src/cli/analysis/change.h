@@ -1,7 +1,10 @@
 /* One row of a comparison, as measured. verdicts.h judges it.
  *
  * Each run gives one figure for a whole, a timer or a kernel. Noise multiplies times, so the sides
- * are compared by the trimmed means of those figures' logarithms. */
+ * are compared by the trimmed means of those figures' logarithms.
+ *
+ * On an exact clock no noise is assumed. The error is only what the runs show, and is zero for a
+ * figure that they all repeat, even if there is one run a side. */
 #ifndef CLI_ANALYSIS_CHANGE_H
 #define CLI_ANALYSIS_CHANGE_H
 
@@ -34,6 +37,7 @@ typedef struct change {
     bool too_short;
     size_t unfinished_runs;   /* new runs that left it unfinished, if no old run did */
     estimate log_ratio;       /* of new to old */
+    double spread;            /* see spread_of_runs */
     estimate against_rest;    /* a timer's, against the other passes; zeros if it has none */
     level_change rest;        /* of those passes */
     bool may_hold_moved_time; /* it has timers inside it, and some timer is new or gone */
@@ -66,6 +70,7 @@ size_t count_with(const change_list *rows, verdict wanted);
 typedef struct by_run {
     double *of;
     size_t runs[SIDES];
+    bool is_exact; /* they are counts of an exact clock */
 } by_run;
 
 by_run new_by_run(const run_plan plans[SIDES]); /* zeros */
@@ -82,6 +87,8 @@ static inline double *side_of(const by_run *figures, int side) {
     return side == OLD ? figures->of : figures->of + figures->runs[OLD];
 }
 
+/* How far apart two runs of one side are at most, as a share of the larger. */
+double spread_of_runs(const by_run *figures);
 /* How far the new side's figures lie above the old side's. They must be logarithms already. */
 estimate measure_shift(const by_run *logs);
 /* Gives each side's typical figure, and returns the logarithm of their ratio. */

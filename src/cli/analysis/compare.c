@@ -76,13 +76,13 @@ static doubt doubt_evidence(const comparison *c) {
     size_t fewest_runs = at_most(c->runs[OLD], c->runs[NEW]);
     if (!c->rows.wholes.count)
         return NO_KERNEL_IN_COMMON;
-    if (fewest_runs < 2)
+    if (fewest_runs < 2 && !c->rules.is_exact)
         return ONE_RUN;
     if (c->doubt != NO_DOUBT)
         return c->doubt;
     if (c->verdict == UNKNOWN)
         return NO_TIME_TO_TRUST;
-    if (c->verdict != SAME)
+    if (c->verdict != SAME || c->rules.is_exact)
         return NO_DOUBT;
     if (fewest_runs < ENOUGH_RUNS)
         return FEW_RUNS;
@@ -96,6 +96,8 @@ static void conclude(comparison *c) {
         c->doubt = NO_DOUBT;
         return;
     }
+    if (c->doubt == NO_DOUBT && c->rules.is_exact && may_hide_regression(&c->rows, &c->rules))
+        c->doubt = COUNTS_VARY;
     if (c->doubt != NO_DOUBT)
         c->verdict = UNKNOWN;
     c->doubt = doubt_evidence(c);
@@ -111,22 +113,65 @@ static void doubt_omissions(comparison *c, const omissions omitted[SIDES]) {
     c->doubt = is_cut ? LOG_CUT : KERNEL_MISSING;
 }
 
+/* A command that fails may stop early, and so seem fast. */
+static void doubt_failures(comparison *c) {
+    if (c->verdict == REGRESSION || !c->rules.new_side_failed)
+        return;
+    c->verdict = UNKNOWN;
+    c->doubt = NEW_SIDE_FAILED;
+}
+
+/* ---- Exact clocks ---- */
+
+static comparison_rules rules_for_clock(comparison_rules rules, const logbook *book) {
+    rules.is_exact = is_exact_clock(book->clock.name);
+    if (isnan(rules.threshold))
+        rules.threshold = rules.is_exact ? DEFAULT_EXACT_THRESHOLD : DEFAULT_THRESHOLD;
+    return rules;
+}
+
+static double widest_spread(const measurements *found) {
+    const change_list *lists[] = {&found->wholes, &found->timers, &found->kernels};
+    double widest = 0;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t at = 0; at < lists[i]->count; at++)
+            widest = fmax(widest, lists[i]->at[at].spread);
+    return widest;
+}
+
+static repetition repetition_of(const comparison *c) {
+    if (!c->rules.is_exact)
+        return NOT_EXPECTED;
+    bool differ = c->spread > 0 || c->stray_processes[OLD] || c->stray_processes[NEW];
+    for (size_t i = 0; i < c->rows.tables.count; i++)
+        differ |= c->rows.tables.at[i].runs_differ;
+    if (differ)
+        return NOT_REPEATED;
+    bool is_checked = at_most(c->runs[OLD], c->runs[NEW]) > 1 && c->rows.wholes.count;
+    return is_checked ? REPEATED : NOT_CHECKED;
+}
+
+/* ---- The whole comparison ---- */
+
 comparison compare_sides(const selection *input, const comparison_rules *rules) {
     run_plan plans[SIDES] = {plan_runs(input, OLD), plan_runs(input, NEW)};
-    comparison c = {.rules = *rules,
+    comparison c = {.rules = rules_for_clock(*rules, input->book),
                     .runs = {plans[OLD].runs, plans[NEW].runs},
                     .stray_processes = {plans[OLD].left_out, plans[NEW].left_out},
                     .rows = measure_sides(input, plans)};
     free(plans[OLD].run_of);
     free(plans[NEW].run_of);
 
-    judge_rows(&c.rows, rules);
+    judge_rows(&c.rows, &c.rules);
     SORT(c.rows.wholes, by_verdict_then_distance);
     SORT(c.rows.timers, by_verdict_then_distance);
     SORT(c.rows.kernels, by_verdict_then_distance);
     SORT(c.rows.unmatched, by_verdict_then_distance);
     conclude(&c);
     doubt_omissions(&c, input->omitted);
+    doubt_failures(&c);
+    c.spread = widest_spread(&c.rows);
+    c.repetition = repetition_of(&c);
     return c;
 }
 

@@ -17,6 +17,7 @@
 typedef enum doubt {
     NO_DOUBT,
     /* Why the verdict is UNKNOWN. */
+    NEW_SIDE_FAILED,
     LOG_CUT,
     KERNEL_MISSING,
     NO_KERNEL_IN_COMMON,
@@ -25,19 +26,30 @@ typedef enum doubt {
     RUNS_DIFFER,     /* the runs of one side are not repeats of each other */
     TOTALS_DISAGREE, /* with the time that was compared */
     LITTLE_COMPARED,
+    COUNTS_VARY, /* on an exact clock, and by enough to hide a regression */
     /* Why a verdict of SAME proves little. */
     FEW_RUNS,
     MUCH_NOISE
 } doubt;
 
+/* Whether the runs of each side gave the same counts. */
+typedef enum repetition {
+    NOT_EXPECTED, /* the clock is not exact */
+    NOT_CHECKED,  /* a side has one run */
+    REPEATED,
+    NOT_REPEATED
+} repetition;
+
 typedef struct comparison {
-    comparison_rules rules;
+    comparison_rules rules; /* with what the clock decides filled in */
     size_t runs[SIDES];
     size_t stray_processes[SIDES]; /* those in no whole run */
     /* In each list of changes, regressions come first, then improvements, and the largest first. */
     measurements rows;
     verdict verdict;
     doubt doubt;
+    repetition repetition;
+    double spread; /* the widest of any row */
 } comparison;
 
 comparison compare_sides(const selection *input, const comparison_rules *rules);

@@ -1,7 +1,7 @@
 #include "coverage.h"
 
 bool is_partial(const table_coverage *c) {
-    return fmin(c->share[OLD], c->share[NEW]) < FULL_COVERAGE;
+    return fmin(c->share[OLD], c->share[NEW]) < c->full_share;
 }
 
 coverage_sums new_coverage_sums(const selection *input, const run_plan plans[SIDES]) {
@@ -78,6 +78,7 @@ table_coverage finish_coverage(coverage_sums *sums, const section *first, size_t
                   .ran = {true, true},
                   .spans_groups = true};
     table_coverage c = {.table = first->table, .compared = row, .total = row};
+    c.full_share = sums->total.is_exact ? FULL_EXACT_COVERAGE : FULL_COVERAGE;
     for (int side = OLD; side < SIDES; side++) {
         c.share[side] = least_share(sums, side);
         c.runs_differ |= differs_between_runs(&sums->left_out_kernels, side);

@@ -7,11 +7,14 @@
 
 #include "kernel_runs.h"
 
-#define FULL_COVERAGE 0.95 /* below this, the true totals have a say */
+/* Below this, the true totals have a say. What it leaves is the usual threshold. */
+#define FULL_COVERAGE 0.95
+#define FULL_EXACT_COVERAGE 0.99
 
 typedef struct table_coverage {
     const char *table;
     double share[SIDES]; /* of the time that was compared, in the run where it is least */
+    double full_share;
     change compared, total;
     estimate gap;     /* the log ratio of the total, less that of the compared time, run by run */
     bool runs_differ; /* in how many kernels they have, within one side */

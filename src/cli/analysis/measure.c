@@ -37,7 +37,8 @@ static void note_which_passes_ran(measurer *m) {
 static void add_to_section(measurer *m) {
     m->compared++;
     add_by_run(&m->whole, &m->kernel.time);
-    add_moments(&m->moments, &m->kernel);
+    if (!m->whole.is_exact)
+        add_moments(&m->moments, &m->kernel);
     for (size_t i = 0; i < m->kernel.set.used; i++) {
         const pass_runs *p = &m->kernel.set.passes.at[i];
         pass_runs *sum = pass_of(&m->passes, p->timer);
@@ -53,6 +54,7 @@ static void add_kernel_row(measurer *m, const kernel *k) {
     change row = new_row(m);
     row.kernel = k;
     row.log_ratio = measure_change(&m->kernel.time, row.ns);
+    row.spread = spread_of_runs(&m->kernel.time);
     row.timer = timer_to_blame(&m->kernel, row.log_ratio.value > 0 ? NEW : OLD);
     if (row.ns[OLD] || row.ns[NEW])
         PUSH(m->found.kernels, row);
@@ -125,6 +127,7 @@ static change measure_timer(const measurer *m, const pass_runs *p) {
     row.ran[NEW] = p->ran[NEW];
     row.too_short = is_too_short_on(p, OLD) && is_too_short_on(p, NEW);
     row.log_ratio = measure_change(&p->self, row.ns);
+    row.spread = spread_of_runs(&p->self);
     measure_change(&p->total, row.total_ns);
     measure_change(&p->calls, row.calls);
     return row;
@@ -166,6 +169,7 @@ static void measure_section(measurer *m, const section *s) {
     if (m->compared) {
         change row = new_row(m);
         row.log_ratio = measure_change(&m->whole, row.ns);
+        row.spread = spread_of_runs(&m->whole);
         PUSH(m->found.wholes, row);
         add_timer_rows(m);
     }
@@ -189,6 +193,7 @@ static size_t measure_table(measurer *m, size_t first) {
 
 static memory_change measure_memory(const logbook *book, const run_plan plans[SIDES]) {
     by_run peaks = new_by_run(plans);
+    peaks.is_exact = false;
     for (size_t i = 0; i < book->processes.count; i++) {
         const process *p = &book->processes.at[i];
         size_t run = plans[p->side].run_of[i];

@@ -136,7 +136,8 @@ static void drop_partial_runs(const logbook *book, const job *jobs, run_plan *pl
 
 run_plan plan_runs(const selection *input, int side) {
     const logbook *book = input->book;
-    run_plan plan = {.run_of = allocate(book->processes.count, sizeof *plan.run_of)};
+    run_plan plan = {.run_of = allocate(book->processes.count, sizeof *plan.run_of),
+                     .is_exact = is_exact_clock(book->clock.name)};
     job *jobs = find_jobs(input, side);
     number_named_runs(book, jobs, &plan);
     infer_runs(input, jobs, &plan);

@@ -12,6 +12,7 @@ typedef struct run_plan {
     size_t runs;
     size_t *run_of;  /* by process; NONE for the other side's, and for those left out */
     size_t left_out; /* processes that are in no whole run */
+    bool is_exact;   /* the clock is, so the runs should give the same figures */
 } run_plan;
 
 /* The caller frees run_of. */

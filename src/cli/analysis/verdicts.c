@@ -15,12 +15,15 @@ static const double plain_level_change = 0.13;
 /* A threshold near zero would leave every row unproven. */
 static const double least_provable = 0.01;
 
+/* What a ratio may lose on its way through a logarithm. */
+static const double rounding = 1e-14;
+
 typedef struct test_limits {
     double risk, threshold;
 } test_limits;
 
 static verdict judge_shift(estimate shift, test_limits limits) {
-    if (fabs(expm1(shift.value)) < limits.threshold || p_value(shift) > limits.risk)
+    if (fabs(expm1(shift.value)) + rounding < limits.threshold || p_value(shift) > limits.risk)
         return SAME;
     return shift.value > 0 ? REGRESSION : IMPROVEMENT;
 }
@@ -126,14 +129,17 @@ static double moved_ns(const change *row) {
     return fabs((double)row->ns[NEW] - (double)row->ns[OLD]);
 }
 
+/* A row that moved by less is a trifle. */
+static double least_move_ns(const change *row, const measurements *found, double min_share) {
+    const table_coverage *table = &found->tables.at[row->table];
+    double least_ns = min_share * (double)table->total.ns[OLD];
+    return row->kernel ? fmin(least_ns, (double)table->median_kernel_ns) : least_ns;
+}
+
 static void mark_trifles(change_list *rows, const measurements *found, double min_share) {
     for (size_t i = 0; i < rows->count; i++) {
         change *row = &rows->at[i];
-        const table_coverage *table = &found->tables.at[row->table];
-        double least_ns = min_share * (double)table->total.ns[OLD];
-        if (row->kernel)
-            least_ns = fmin(least_ns, (double)table->median_kernel_ns);
-        row->is_trifle = has_moved(row) && moved_ns(row) < least_ns;
+        row->is_trifle = has_moved(row) && moved_ns(row) < least_move_ns(row, found, min_share);
     }
 }
 
@@ -177,6 +183,21 @@ bool has_gap(const table_coverage *c, const comparison_rules *rules) {
 bool is_unproven(const change *row, const comparison_rules *rules) {
     if (row->verdict != SAME || row->may_hold_moved_time)
         return false;
+    if (rules->is_exact)
+        return row->spread > 0 && own_range(row).high >= rules->threshold;
     double reach = fabs(row->log_ratio.value) + margin(row->log_ratio);
     return expm1(reach) > 2 * fmax(rules->threshold, least_provable);
+}
+
+bool may_hide_regression(const measurements *found, const comparison_rules *rules) {
+    const change_list *lists[] = {&found->wholes, &found->timers, &found->kernels};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t at = 0; at < lists[i]->count; at++) {
+            const change *row = &lists[i]->at[at];
+            if (is_unproven(row, rules) && (double)row->ns[OLD] * own_range(row).high >=
+                                               least_move_ns(row, found, rules->min_share))
+                return true;
+        }
+    }
+    return false;
 }

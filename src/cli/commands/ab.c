@@ -1,13 +1,14 @@
 #include "ab.h"
 
 #include "../base/progress.h"
+#include "clock_choice.h"
 #include "load.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h> /* where macOS declares mkdtemp */
 
-enum { USUAL_RUNS = 10 };
+enum { USUAL_RUNS = 10, USUAL_EXACT_RUNS = 2 };
 
 static const char *const side_names[] = {[OLD] = "old", [NEW] = "new"};
 
@@ -85,18 +86,12 @@ static void run_by_turns(session *runs, job sides[SIDES], run_kind kind, size_t 
     end_progress(&bar);
 }
 
-/* A command that fails may stop early, and so seem fast. Returns the status to exit with. */
-static int weigh_failures(const job sides[SIDES], int status) {
+static void tell_failures(const job sides[SIDES]) {
     fflush(stdout);
     tell_ignored_failures(&sides[OLD]);
     tell_ignored_failures(&sides[NEW]);
-    if (sides[OLD].runs_failed == sides[NEW].runs_failed)
-        return status;
-    warn("the sides did not fail alike, so they may not have done the same work");
-    if (status || sides[NEW].runs_failed < sides[OLD].runs_failed)
-        return status;
-    warn("cannot judge: the new command may seem fast only because it fails");
-    return EXIT_CANNOT_JUDGE;
+    if (sides[OLD].runs_failed != sides[NEW].runs_failed)
+        warn("the sides did not fail alike, so they may not have done the same work");
 }
 
 int run_ab(options *given) {
@@ -108,6 +103,9 @@ int run_ab(options *given) {
         die("ab takes --prepare once for both commands, or once for each");
     if (!rules->input)
         rules->input = "null";
+    given->clock = ask_for_clock(given->clock);
+    if (!rules->runs)
+        rules->runs = is_exact_clock(given->clock) ? USUAL_EXACT_RUNS : USUAL_RUNS;
     open_logs(rules->keep_in);
 
     char *argv[SIDES][4] = {{"sh", "-c", given->operands[OLD]}, {"sh", "-c", given->operands[NEW]}};
@@ -122,10 +120,12 @@ int run_ab(options *given) {
 
     session runs = begin_session(rules);
     run_by_turns(&runs, sides, WARM_UP_RUN, rules->warmups);
-    run_by_turns(&runs, sides, MEASURED_RUN, rules->runs ? rules->runs : USUAL_RUNS);
+    run_by_turns(&runs, sides, MEASURED_RUN, rules->runs);
     end_session(&runs);
 
+    given->comparison.new_side_failed = sides[NEW].runs_failed > sides[OLD].runs_failed;
     char *paths[SIDES] = {logs[OLD]->path, logs[NEW]->path};
     int status = load_and_answer(given, (log_files){paths, SIDES, .old_count = 1}, answer_diff);
-    return weigh_failures(sides, status);
+    tell_failures(sides);
+    return status;
 }

@@ -139,13 +139,13 @@ static const command commands[] = {
          "Compares each timer and kernel, on the kernels that every run has. Each side\n"
          "needs several runs, which 'record -n' and 'ab' make. For several logs a side,\n"
          "write OLD... vs NEW... If over 5% of the time cannot be compared, the true totals\n"
-         "must agree.\n"
+         "must agree. On the clocks blocks and instructions, one run a side is enough.\n"
          "Exits with 1 on a regression, 0 on none, and 3 if it cannot judge.",
      .example = "tickslot diff --threshold 10 old.log new.log"},
     {.name = "record",
      .operands = "-- COMMAND...",
      .least_operands = 1,
-     .option_names = FILTERS RUNNING "kernel output append flat top",
+     .option_names = FILTERS RUNNING "clock kernel output append flat top",
      .runs_its_operands = true,
      .run = run_record,
      .summary = "Run a compiler or a build with the log on, then report.",
@@ -157,12 +157,13 @@ static const command commands[] = {
     {.name = "ab",
      .operands = "'OLD COMMAND' 'NEW COMMAND'",
      .least_operands = 2,
-     .option_names = FILTERS RUNNING "kernel keep threshold min-share top json",
+     .option_names = FILTERS RUNNING "clock kernel keep threshold min-share top json",
      .run = run_both_and_diff,
      .summary = "Run two commands by turns, then diff.",
      .details =
          "Runs each through the shell 10 times, or --runs times. Their output is shown only\n"
          "if one fails. --prepare may be given twice: for the old command, then the new.\n"
+         "With --clock blocks or instructions it runs each twice, and finds changes of 1%.\n"
          "Exits as diff does.",
      .example = "tickslot ab -n 10 'old/cc -c big.c' 'new/cc -c big.c'"},
     {.name = "html",

@@ -2,6 +2,7 @@
 
 #include "../log/reader.h"
 #include "../print/omission_notes.h"
+#include "clock_choice.h"
 #include "load.h"
 
 #include <errno.h>
@@ -67,6 +68,7 @@ int run_record(options *given) {
     const run_rules *rules = &given->running;
     if (rules->prepare.count > 1)
         die("record takes one --prepare; join the commands with &&");
+    given->clock = ask_for_clock(given->clock);
     const char *name = given->output ? given->output : "tickslot.log";
     job work = {.argv = given->operands,
                 .shown_as = given->operands[0],
@@ -80,7 +82,7 @@ int run_record(options *given) {
         last = make_runs(&runs, &work, MEASURED_RUN, rules->runs ? rules->runs : 1);
     end_session(&runs);
 
-    if (work.runs_logged && last.verdict != LOG_LOST)
+    if (work.runs_logged && last.verdict != LOG_LOST && last.verdict != OTHER_CLOCK)
         report_on(given, work.log->path, name);
     fflush(stdout); /* what went wrong comes last, also where both streams go to one file */
     tell_ignored_failures(&work);

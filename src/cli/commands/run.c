@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "clock_choice.h"
 #include "scratch.h"
 
 session begin_session(const run_rules *rules) {
@@ -74,6 +75,8 @@ static run_verdict measure(session *runs, job *work, run_result *result) {
         return interruption() ? RUN_INTERRUPTED : NOTHING_LOGGED;
     work->runs_logged++;
     run_verdict verdict = judge_ending(runs, result->ending);
+    if (verdict == RUN_COUNTS && has_other_clock(work->log, size_before))
+        return OTHER_CLOCK;
     if (verdict == RUN_COUNTS && result->ending.status) {
         work->runs_failed++;
         work->last_failure = result->ending.status;
@@ -138,6 +141,9 @@ void explain_run(const job *work, const run_result *result) {
     case INPUT_SPENT:
         warn("standard input is a pipe, and the runs would not all read the same from it; use "
              "--input - to replay it, or --input null");
+        break;
+    case OTHER_CLOCK:
+        explain_other_clock(work->shown_as);
         break;
     case LOG_LOST:
         warn("%s was removed or cut short, with the runs so far; keep it where nothing cleans up",

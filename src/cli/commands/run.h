@@ -57,6 +57,7 @@ typedef enum run_verdict {
     PREPARE_FAILED,
     INPUT_SPENT,
     LOG_LOST,
+    OTHER_CLOCK,
     NOTHING_LOGGED
 } run_verdict;
 

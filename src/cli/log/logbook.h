@@ -123,6 +123,11 @@ static inline bool counts_elapsed_time(const logbook *book) {
     return counts_time(book) && !strcmp(book->clock.name, ELAPSED_CLOCK);
 }
 
+/* Such a clock gives the same counts whenever a program does the same work. */
+static inline bool is_exact_clock(const char *name) {
+    return name && (!strcmp(name, "blocks") || !strcmp(name, "instructions"));
+}
+
 void free_logbook(logbook *book);
 
 #endif

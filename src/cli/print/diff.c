@@ -11,8 +11,9 @@ static const style verdict_styles[] = {
     [UNKNOWN] = PLAIN, [SAME] = PLAIN, [IMPROVEMENT] = GOOD, [REGRESSION] = BAD};
 
 /* Two columns: the change, and its interval. */
-static void add_range(grid *g, style how, change_range range) {
-    add_cell(g, how, "%s", signed_percent(range.change).text);
+static void add_range(grid *g, style how, const comparison *c, change_range range) {
+    phrase percent = c->rules.is_exact ? fine_percent(range.change) : signed_percent(range.change);
+    add_cell(g, how, "%s", percent.text);
     add_phrase(g, interval_of(range));
 }
 
@@ -25,7 +26,7 @@ static void add_change(grid *g, const selection *input, const comparison *c, con
             add_blanks(g, 1);
     }
     style how = row->is_trifle ? PLAIN : verdict_styles[row->verdict];
-    add_range(g, how, own_range(row));
+    add_range(g, how, c, own_range(row));
     add_cell(g, how, "%s", verdict_for_people(c, row).text);
 }
 
@@ -168,6 +169,20 @@ static void print_left_out(const comparison *c) {
                 counted(c->stray_processes[side], processes[side]).text);
 }
 
+static void print_repetition(const comparison *c) {
+    if (c->repetition == REPEATED)
+        say(PLAIN, "The runs of each side repeated exactly.");
+    else if (c->repetition == NOT_CHECKED)
+        say(PLAIN, "The counts are taken to repeat; two runs a side would check that.");
+    else if (c->repetition == NOT_REPEATED && c->spread > 0)
+        say(PLAIN,
+            "The runs did not repeat: counts differ by up to %.3g%% within a side. The intervals "
+            "allow for that.",
+            100 * c->spread);
+    else if (c->repetition == NOT_REPEATED)
+        say(PLAIN, "The runs did not repeat: they compiled different kernels.");
+}
+
 static bool any_trifle(const change_list *rows) {
     for (size_t i = 0; i < rows->count; i++)
         if (rows->at[i].is_trifle)
@@ -203,8 +218,9 @@ static void print_conclusion(const selection *input, const comparison *c) {
         say(BOLD, "Cannot judge: %s.", cause_of(c->doubt));
         break;
     case SAME:
-        say(BOLD, "No regression: no change of %g%% or more stands out from the noise%s.",
-            100 * c->rules.threshold, has_trifles(c) ? ", but for trifles" : "");
+        say(BOLD, "No regression: no change of %g%% or more%s%s.", 100 * c->rules.threshold,
+            c->rules.is_exact ? "" : " stands out from the noise",
+            has_trifles(c) ? ", but for trifles" : "");
         break;
     case IMPROVEMENT:
         print_finding(input, c, "No regression. Improvement");
@@ -234,6 +250,7 @@ void print_comparison(const selection *input, const comparison *c, const layout 
     print_memory(&c->rows.memory);
     print_coverage(input, c);
     print_left_out(c);
+    print_repetition(c);
     mention_waiting(input);
     explain_trifles(c);
     print_conclusion(input, c);

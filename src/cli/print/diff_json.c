@@ -115,6 +115,10 @@ void write_comparison(const selection *input, const comparison *c, const layout 
     }
     write_uint(&out, "old_runs", c->runs[OLD]);
     write_uint(&out, "new_runs", c->runs[NEW]);
+    if (c->repetition == REPEATED || c->repetition == NOT_REPEATED) {
+        write_bool(&out, "repeated", c->repetition == REPEATED);
+        write_real(&out, "spread", c->spread);
+    }
     write_real(&out, "threshold", c->rules.threshold);
     write_real(&out, "min_share", c->rules.min_share);
     write_uint(&out, "uneven_kernels", c->rows.uneven);

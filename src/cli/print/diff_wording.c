@@ -48,9 +48,17 @@ phrase signed_percent(double part) {
     return result;
 }
 
+phrase fine_percent(double part) {
+    if (!(fabs(part) < 0.1))
+        return signed_percent(part);
+    phrase result;
+    snprintf(result.text, sizeof result.text, "%+.2f%%", round(10000 * part) / 100 + 0.0);
+    return result;
+}
+
 phrase interval_of(change_range range) {
     phrase result = {""};
-    if (!isnan(range.high))
+    if (range.low < range.high)
         snprintf(result.text, sizeof result.text, "%.20s to %.20s", signed_percent(range.low).text,
                  signed_percent(range.high).text);
     return result;
@@ -141,6 +149,9 @@ void put_findings(tks_text *text, const selection *input, const comparison *c) {
 static const struct {
     const char *cause, *remedy;
 } doubts[] = {
+    [NEW_SIDE_FAILED] =
+        {"the new command failed in more runs than the old",
+         "It may seem fast only because it stops early. Make both sides succeed, or fail alike."},
     [LOG_CUT] = {"a log stopped at its limit, so records are lost",
                  "Raise TICKSLOT_LOG_LIMIT, or fold short kernels with TICKSLOT_LOG_OVER."},
     [KERNEL_MISSING] = {"a log lacks a kernel that its inner kernels name",
@@ -153,6 +164,8 @@ static const struct {
     [TOTALS_DISAGREE] = {"the true totals disagree with the kernels that could be compared",
                          MATCH_KERNELS},
     [LITTLE_COMPARED] = {"under half of a side's total could be compared", MATCH_KERNELS},
+    [COUNTS_VARY] = {"the counts differ from run to run, by enough to hide a regression",
+                     "Make more runs with -n, or fix the program's seeds and give it one thread."},
     [FEW_RUNS] = {NULL, "So few runs show only large changes; ten a side is a good number."},
     [MUCH_NOISE] = {NULL, "The noise was large enough to hide a change in all passes: try more "
                           "runs, or a quieter machine."}};

@@ -13,6 +13,7 @@ const char *presence(const change *row); /* "new", "gone" or "both" */
 phrase verdict_for_people(const comparison *c, const change *row);
 
 phrase signed_percent(double part);     /* "+2.5%"; empty for NAN */
+phrase fine_percent(double part);       /* with two decimals under 10%, for exact counts */
 phrase interval_of(change_range range); /* "-1.0% to +6.1%"; empty if it has none */
 
 const char *whole_label(const selection *input, const comparison *c, const change *row);

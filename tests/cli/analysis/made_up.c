@@ -88,6 +88,8 @@ void end_record(record_keys keys) {
     put_name("outer", keys.outer);
     put_name("process", keys.process);
     put_name("host", keys.host);
+    put_name("clock", keys.clock);
+    put_name("unit", keys.clock);
     put_name("run", keys.run ? numbered("run", keys.run).text : NULL);
     put_number("pid", keys.pid ? keys.pid : 1);
     put_number("ppid", keys.ppid);

@@ -34,7 +34,8 @@ void on_processor(double ns); /* cpu_ns */
 /* The log's keys. Zero or null means that the log does not say, but `pid` is then 1. */
 typedef struct record_keys {
     const char *name, *outer, *process, *host;
-    int size; /* the counter N */
+    const char *clock; /* and its unit */
+    int size;          /* the counter N */
     int pid, ppid, run, seq, outer_seq, thread;
     uint64_t start_ns, scope_ps, children_ns, peak_kib;
     bool unfinished;

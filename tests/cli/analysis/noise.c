@@ -105,7 +105,8 @@ static rates try_once(const scenario *s, size_t chosen) {
     read_side(&book, OLD, runs, &(scenario){.one = 1, .others = 1}, chosen);
     read_side(&book, NEW, runs + RUNS, s, chosen);
     selection input = select_from(&book, &(selection_rules){0});
-    comparison c = compare_sides(&input, &(comparison_rules){s->threshold, DEFAULT_MIN_SHARE});
+    comparison c = compare_sides(
+        &input, &(comparison_rules){.threshold = s->threshold, .min_share = DEFAULT_MIN_SHARE});
     rates r = {.regression = c.verdict == REGRESSION ? 100 : 0};
     for (size_t i = 0; i < c.rows.timers.count; i++)
         if (c.rows.timers.at[i].timer == chosen && c.rows.timers.at[i].verdict == REGRESSION)
