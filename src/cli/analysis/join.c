@@ -271,6 +271,7 @@ kernel_set join_records(const logbook *book, const nesting *nested, const char *
                 .started_in = allocate(book->timers.count, sizeof(size_t)),
                 .kernel_of = allocate(book->records.count, sizeof(size_t)),
                 .set.next_record = allocate(book->records.count, sizeof(size_t))};
+    RESERVE(j.set.kernels, book->records.count);
     join_levels(&j);
     for (size_t i = 0; i < j.set.kernels.count; i++) {
         kernel *k = &j.set.kernels.at[i];

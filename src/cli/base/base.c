@@ -17,6 +17,16 @@ void grow_list(void *array_pointer, size_t *capacity, size_t needed, size_t item
         out_of_memory();
 }
 
+void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    const char *bytes = items;
+    for (size_t i = 1; i < count; i++) {
+        if (compare(bytes + (i - 1) * size, bytes + i * size) > 0) {
+            qsort(items, count, size, compare);
+            return;
+        }
+    }
+}
+
 const char *string_of(tks_text *text) {
     const char *string = tks_text_string(text);
     if (text->failed)

@@ -43,12 +43,8 @@ void print_text(tks_text *text);
 #define RESERVE(list, needed) reserve(&(list).at, &(list).capacity, needed, sizeof *(list).at)
 #define PUSH(list, ...)                                                                            \
     (RESERVE(list, (list).count + 1), (list).at[(list).count] = (__VA_ARGS__), (void)(list).count++)
-/* qsort, which must not be given a null array. */
-static inline void tks_sort(void *items, size_t count, size_t size,
-                            int (*compare)(const void *, const void *)) {
-    if (count > 1)
-        qsort(items, count, size, compare);
-}
+/* qsort, but the array may be null, and one that is already in order costs a single pass. */
+void tks_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 #define SORT(list, compare) tks_sort((list).at, (list).count, sizeof *(list).at, compare)
 

@@ -1,11 +1,19 @@
 #include "dictionary.h"
 
+/* With the hash at hand, a search need not look at other keys, which are seldom in the cache. */
+typedef struct dictionary_slot {
+    uint32_t hash;
+    uint32_t taken_by; /* a key's number plus one, or 0 */
+} dictionary_slot;
+
+enum { FIRST_SLOTS = 16, BLOCK_BYTES_A_SLOT = 8 };
+
 uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash * 0xD1342543DE82EF95 + value + 1) * 0x9E3779B97F4A7C15;
     return hash ^ hash >> 32;
 }
 
-static uint64_t hash_of(const char *bytes, size_t size) {
+static uint32_t hash_of(const char *bytes, size_t size) {
     uint64_t hash = size, word;
     for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
         memcpy(&word, bytes, sizeof word);
@@ -13,17 +21,20 @@ static uint64_t hash_of(const char *bytes, size_t size) {
     }
     for (word = 0; size; size--)
         word = word << 8 | (unsigned char)*bytes++;
-    return mix(hash, word);
+    return (uint32_t)mix(hash, word);
 }
 
 /* The slot that holds the key, or the free one where it belongs. Half the slots stay free. */
-static uint32_t *slot_for(const dictionary *d, const void *bytes, size_t size, uint64_t hash) {
-    for (size_t at = (size_t)hash;; at++) {
-        uint32_t *slot = &d->slots[at & (d->slot_count - 1)];
-        if (!*slot)
+static dictionary_slot *slot_for(const dictionary *d, const void *bytes, size_t size,
+                                 uint32_t hash) {
+    for (size_t at = hash;; at++) {
+        dictionary_slot *slot = &d->slots[at & (d->slot_count - 1)];
+        if (!slot->taken_by)
             return slot;
-        const dictionary_key *key = &d->keys.at[*slot - 1];
-        if (key->hash == hash && key->size == size && !memcmp(key->bytes, bytes, size))
+        if (slot->hash != hash)
+            continue;
+        const dictionary_key *key = &d->keys.at[slot->taken_by - 1];
+        if (key->size == size && !memcmp(key->bytes, bytes, size))
             return slot;
     }
 }
@@ -31,27 +42,45 @@ static uint32_t *slot_for(const dictionary *d, const void *bytes, size_t size, u
 static void spread_out(dictionary *d) {
     if (d->keys.count > UINT32_MAX / 2)
         out_of_memory();
-    free(d->slots);
-    d->slot_count = d->slot_count ? 2 * d->slot_count : 16;
-    d->slots = allocate(d->slot_count, sizeof *d->slots);
-    for (size_t i = 0; i < d->keys.count; i++) {
-        size_t at = (size_t)d->keys.at[i].hash;
-        while (d->slots[at & (d->slot_count - 1)])
+    size_t count = d->slot_count ? 2 * d->slot_count : FIRST_SLOTS;
+    dictionary_slot *slots = allocate(count, sizeof *slots);
+    for (size_t i = 0; i < d->slot_count; i++) {
+        if (!d->slots[i].taken_by)
+            continue;
+        size_t at = d->slots[i].hash;
+        while (slots[at & (count - 1)].taken_by)
             at++;
-        d->slots[at & (d->slot_count - 1)] = (uint32_t)i + 1;
+        slots[at & (count - 1)] = d->slots[i];
     }
+    free(d->slots);
+    d->slots = slots;
+    d->slot_count = count;
+}
+
+/* Blocks grow with the dictionary, so a small one stays small, and a large one has few. */
+static char *copy_of(dictionary *d, const void *key, size_t size) {
+    size_t padded_size = (size / sizeof(void *) + 1) * sizeof(void *);
+    if (padded_size > d->room_size) {
+        d->room_size = padded_size + BLOCK_BYTES_A_SLOT * d->slot_count;
+        d->room = allocate(d->room_size, 1);
+        PUSH(d->blocks, d->room);
+    }
+    char *copy = memcpy(d->room, key, size);
+    d->room += padded_size;
+    d->room_size -= padded_size;
+    return copy;
 }
 
 size_t number_of(dictionary *d, const void *key, size_t size) {
     if (2 * d->keys.count >= d->slot_count)
         spread_out(d);
-    uint64_t hash = hash_of(key, size);
-    uint32_t *slot = slot_for(d, key, size, hash);
-    if (!*slot) {
-        PUSH(d->keys, (dictionary_key){memcpy(allocate(size + 1, 1), key, size), size, hash});
-        *slot = (uint32_t)d->keys.count;
+    uint32_t hash = hash_of(key, size);
+    dictionary_slot *slot = slot_for(d, key, size, hash);
+    if (!slot->taken_by) {
+        PUSH(d->keys, (dictionary_key){copy_of(d, key, size), size});
+        *slot = (dictionary_slot){hash, (uint32_t)d->keys.count};
     }
-    return *slot - 1;
+    return slot->taken_by - 1;
 }
 
 const char *intern_bytes(dictionary *d, const char *name, size_t size) {
@@ -64,8 +93,9 @@ const char *intern(dictionary *d, const char *name) {
 }
 
 void free_dictionary(dictionary *d) {
-    for (size_t i = 0; i < d->keys.count; i++)
-        free(d->keys.at[i].bytes);
+    for (size_t i = 0; i < d->blocks.count; i++)
+        free(d->blocks.at[i]);
+    free(d->blocks.at);
     free(d->keys.at);
     free(d->slots);
     *d = (dictionary){0};

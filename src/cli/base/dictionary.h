@@ -13,15 +13,19 @@
 #include "base.h"
 
 typedef struct dictionary_key {
-    char *bytes; /* with a final zero; it never moves */
+    char *bytes; /* with a final zero; it never moves, and is aligned for pointers */
     size_t size;
-    uint64_t hash;
 } dictionary_key;
 
 typedef struct dictionary { /* starts as zeros */
     LIST(dictionary_key) keys;
-    uint32_t *slots; /* each holds a key's number plus one, or 0 */
+
+    /* The rest is dictionary.c's own. */
+    struct dictionary_slot *slots;
     size_t slot_count;
+    LIST(char *) blocks; /* they hold the keys' bytes */
+    char *room;          /* what is left of the last block */
+    size_t room_size;
 } dictionary;
 
 /* A key of several integers. An interned name goes in as (uintptr_t)name. */
