@@ -126,6 +126,17 @@ START_TEST(figures_come_back_as_they_were_written) {
     ck_assert_str_eq(book.timers.at[1].label, "B");
 }
 
+START_TEST(a_path_has_its_own_figures_whether_or_not_its_timer_has_the_same) {
+    read_record("'timers':[{'id':'A','self_ns':5},{'id':'B','self_ns':6}]");
+    read_record("'counters':{'N':300},"
+                "'timers':[{'id':'B','calls':30,'self_ns':70000,'total_ns':70000},"
+                "{'id':'A','calls':31,'self_ns':9,'total_ns':1},"
+                "{'id':'B','calls':32,'self_ns':800,'total_ns':800}],"
+                "'tree':[[-1,1,300,9,2],[-1,0,30,70000,0],[0,2,1,800,0],[1,1,31,5,0]]");
+    expect_figures(OF_TIMERS, "1:0,30,70000,70000,0 0:0,31,9,1,0 1:0,32,800,800,0 ");
+    expect_figures(OF_PATHS, "0:0,300,9,0,2 1:0,30,70000,0,0 2:0,1,800,0,0 3:0,31,5,0,0 ");
+}
+
 START_TEST(a_timer_is_known_by_its_table_and_id_in_any_order) {
     read_record("'timers':[{'id':'A'},{'id':'AB'},{'id':'C'}],'tree':[[-1,0,0,0,0],[0,1,0,0,0]]");
     read_record("'timers':[{'id':'AB'},{'id':'A'}],'tree':[[-1,1,0,0,0],[-1,0,0,0,0],[0,0,0,0,0]]");
@@ -335,6 +346,7 @@ int main(void) {
     tcase_add_test(cases, every_key_reaches_the_record);
     tcase_add_test(cases, a_wrong_optional_key_counts_as_absent);
     tcase_add_test(cases, figures_come_back_as_they_were_written);
+    tcase_add_test(cases, a_path_has_its_own_figures_whether_or_not_its_timer_has_the_same);
     tcase_add_test(cases, a_timer_is_known_by_its_table_and_id_in_any_order);
     tcase_add_loop_test(cases, without_a_sound_tree_every_timer_is_at_the_top, 0,
                         COUNT_OF(broken_trees));

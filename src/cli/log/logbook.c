@@ -19,6 +19,7 @@ void free_logbook(logbook *book) {
     free(book->processes.at);
     free(book->clocks_met.at);
     free(book->packed.at);
+    free(book->last_times.at);
     free_dictionary(&book->names);
     free_dictionary(&book->tag_lists);
     free_dictionary(&book->timer_numbers);

@@ -70,6 +70,12 @@ typedef struct packed_figures {
     uint32_t sizes[FIGURE_KINDS];
 } packed_figures;
 
+/* A timer's self time, and how far from the start of its record's figures that is stored. */
+typedef struct stored_time {
+    uint64_t self_ns;
+    size_t offset;
+} stored_time;
+
 /* One line of a log. docs/log-format.md says what the keys mean. */
 typedef struct record {
     const char *table; /* "" if the log does not say */
@@ -110,6 +116,8 @@ typedef struct logbook {  /* starts as zeros */
     dictionary names, tag_lists, timer_numbers, path_numbers, counter_numbers, process_numbers;
     dictionary clock_numbers;
     LIST(unsigned char) packed;
+    size_t last_index;            /* of the timer or path that was packed last */
+    LIST(stored_time) last_times; /* by timer */
 } logbook;
 
 bool wants_clock(const logbook *book, log_clock clock);
