@@ -9,7 +9,7 @@ CLI_FUZZ_RUNS ?= 20000
 
 CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)
 TESTS += $(CLI_SCRIPTS:%=test-cli-%) test-cli-assertions
-CI_TESTS += test-cli-fuzz test-cli-page
+CI_TESTS += test-cli-many_tables test-cli-fuzz test-cli-page
 
 CLI_MADE_UP := $(CLI_TESTS)/made_up.o
 
@@ -45,6 +45,11 @@ test-cli-fuzz: $(CLI_PAGE_SOURCE)
 	    $(filter-out %/main.c,$(CLI_SOURCES)) $< $(CLI_BORROWED) src/base/heap.c $(CLI_TESTS)/fuzz-json.o $(CLI_LIBS) \
 	    -o $(CLI_TESTS)/fuzz
 	@$(call suite,cli-fuzz,env BUILD=$(BUILD) RUNS=$(CLI_FUZZ_RUNS) sh tests/cli/fuzz.sh)
+
+# The counts are left in $(CLI_TESTS)/many_tables.figures.
+NEEDS_test-cli-many_tables := valgrind
+test-cli-many_tables: $(CLI_TEST_TOOLS)
+	@$(call suite,cli-many_tables,env BUILD=$(BUILD) sh tests/cli/many_tables.sh)
 
 # The screenshots are left in $(CLI_TESTS)/screenshots.
 NEEDS_test-cli-page = $(VIEWER_NEEDS) fonts-dejavu-core

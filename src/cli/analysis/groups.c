@@ -46,12 +46,16 @@ static int highest_score_first(const void *left, const void *right) {
     return ORDER(a->worst->first, b->worst->first);
 }
 
+void sort_groups(group_list *groups) {
+    SORT(*groups, highest_score_first);
+}
+
 void rank_groups(grouper *g, group_list *ranking) {
+    sort_groups(&g->groups);
     for (size_t i = 0; i < g->groups.count; i++) {
         PUSH(*ranking, g->groups.at[i]);
         free(g->members.at[i].at);
     }
-    SORT(*ranking, highest_score_first);
     free(g->groups.at);
     free(g->members.at);
     free_dictionary(&g->numbers);

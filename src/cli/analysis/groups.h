@@ -29,7 +29,9 @@ typedef struct grouper {
 kernel_group *add_to_group(grouper *g, const kernel *k, uint64_t ns, uint64_t score);
 /* Gives each group the pass that its kernels spent most in. */
 void blame_largest_passes(grouper *g, const selection *input);
-/* Moves the groups into the ranking, and frees the rest. */
+/* Highest score first. */
+void sort_groups(group_list *groups);
+/* Sorts the groups, moves them to the end of the ranking, and frees the rest. */
 void rank_groups(grouper *g, group_list *ranking);
 
 /* All those steps, for samples that rank by their time. */

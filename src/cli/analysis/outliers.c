@@ -49,8 +49,7 @@ static uint64_t median_time(const sample_set *samples) {
 }
 
 /* Against these, all of a pass's time is excess. The caller frees them. */
-static curve *empty_curves(const selection *input) {
-    size_t slots = slot_of(input, NONE) + 1;
+static curve *empty_curves(size_t slots) {
     curve *curves = allocate(slots, sizeof *curves);
     for (size_t i = 0; i < slots; i++)
         curves[i] = no_curve;
@@ -59,8 +58,9 @@ static curve *empty_curves(const selection *input) {
 
 static outlier_table add_slowest(outliers *result, const selection *input, const section *s) {
     sample_set samples = take_samples(input, s);
-    outlier_table table = {s, samples.fastest.count, .median_ns = median_time(&samples)};
-    curve *curves = empty_curves(input);
+    outlier_table table = {
+        .of = s, .found = samples.fastest.count, .median_ns = median_time(&samples)};
+    curve *curves = empty_curves(s->slots);
     sampler maker = new_sampler(input, &samples);
     for (size_t i = 0; i < samples.fastest.count; i++) {
         const sample *one = &samples.fastest.at[i];
@@ -132,6 +132,22 @@ static int highest_score_first(const void *left, const void *right) {
     return ORDER(a->kernel->first, b->kernel->first);
 }
 
+static void deal_to_tables(outliers *result) {
+    dictionary numbers = {0};
+    outlier_table *tables = result->tables.at;
+    for (size_t i = 0; i < result->tables.count; i++)
+        number_of(&numbers, KEY((uintptr_t)tables[i].of->table));
+    for (size_t i = 0; i < result->rows.count; i++) {
+        size_t number = number_of(&numbers, KEY((uintptr_t)result->rows.at[i].kernel->table));
+        PUSH(tables[number].rows, i);
+    }
+    for (size_t i = 0; i < result->groups.count; i++) {
+        size_t number = number_of(&numbers, KEY((uintptr_t)result->groups.at[i].table));
+        PUSH(tables[number].groups, i);
+    }
+    free_dictionary(&numbers);
+}
+
 outliers find_outliers(const selection *input) {
     outliers result = {.by_size = input->by_size};
     for (size_t i = 0; i < input->sections.count; i++) {
@@ -141,10 +157,16 @@ outliers find_outliers(const selection *input) {
         PUSH(result.tables, table);
     }
     SORT(result.rows, highest_score_first);
+    sort_groups(&result.groups);
+    deal_to_tables(&result);
     return result;
 }
 
 void free_outliers(outliers *result) {
+    for (size_t i = 0; i < result->tables.count; i++) {
+        free(result->tables.at[i].rows.at);
+        free(result->tables.at[i].groups.at);
+    }
     free(result->tables.at);
     free(result->rows.at);
     free(result->groups.at);

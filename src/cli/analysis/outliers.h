@@ -23,9 +23,10 @@ typedef struct outlier {
 
 typedef struct outlier_table {
     const section *of;
-    size_t found;           /* how many of the rows are this table's */
-    uint64_t median_ns;     /* if not by size */
-    size_coverage coverage; /* if by size */
+    size_t found;            /* how many of the rows are this table's */
+    index_list rows, groups; /* which of the result's those are, in their order there */
+    uint64_t median_ns;      /* if not by size */
+    size_coverage coverage;  /* if by size */
 } outlier_table;
 
 typedef struct outliers {

@@ -20,7 +20,7 @@ point_list points_by_size(const size_study *study, const timing_list *timings) {
 static void gather_counts(rival_finder *finder) {
     const logbook *book = finder->study->input->book;
     size_t samples = finder->study->sized.fastest.count;
-    finder->counts = allocate(book->counters.count, sizeof *finder->counts);
+    dictionary numbers = {0};
     tally one = new_full_tally(finder->study->input);
     for (size_t i = 0; i < samples; i++) {
         const kernel *k = kernel_of(finder->study, i);
@@ -29,12 +29,15 @@ static void gather_counts(rival_finder *finder) {
             size_t index = one.counters.present.at[j];
             if (index == k->size_counter || book->counters.at[index].is_fault)
                 continue;
-            if (!finder->counts[index])
-                finder->counts[index] = allocate(samples, sizeof(int64_t));
-            finder->counts[index][i] = one.counters.of[index].value;
+            size_t number = number_of(&numbers, KEY(index));
+            if (number >= finder->counters.count)
+                PUSH(finder->counters, (candidate_counter){book->counters.at[index].id,
+                                                           allocate(samples, sizeof(int64_t))});
+            finder->counters.at[number].counts[i] = one.counters.of[index].value;
         }
     }
     free_tally(&one);
+    free_dictionary(&numbers);
 }
 
 /* There is no point in trying a tag that too few kernels have to fit. */
@@ -62,9 +65,9 @@ rival_finder new_rival_finder(const size_study *study) {
 }
 
 void free_rival_finder(rival_finder *finder) {
-    for (size_t i = 0; i < finder->study->input->book->counters.count; i++)
-        free(finder->counts[i]);
-    free(finder->counts);
+    for (size_t i = 0; i < finder->counters.count; i++)
+        free(finder->counters.at[i].counts);
+    free(finder->counters.at);
     free(finder->tag_names.at);
 }
 
@@ -108,13 +111,10 @@ static rival try_counter(const int64_t *counts, const timing_list *timings, cons
 }
 
 rival find_rival_counter(const rival_finder *finder, const timing_list *timings, const growth *g) {
-    const logbook *book = finder->study->input->book;
     rival best = {.variance = INFINITY};
-    for (size_t i = 0; i < book->counters.count; i++) {
-        if (!finder->counts[i])
-            continue;
-        rival tried = try_counter(finder->counts[i], timings, g);
-        tried.name = book->counters.at[i].id;
+    for (size_t i = 0; i < finder->counters.count; i++) {
+        rival tried = try_counter(finder->counters.at[i].counts, timings, g);
+        tried.name = finder->counters.at[i].id;
         best = better_of(best, tried, g);
     }
     return best;

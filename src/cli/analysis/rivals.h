@@ -22,10 +22,15 @@ typedef struct rival {
     bool disagrees;  /* it gives another verdict than the size does */
 } rival;
 
+typedef struct candidate_counter {
+    const char *id;
+    int64_t *counts; /* by sample */
+} candidate_counter;
+
 /* What the samples of a study offer. */
 typedef struct rival_finder {
     const size_study *study;
-    int64_t **counts; /* by counter, then by sample; null for a counter that is no candidate */
+    LIST(candidate_counter) counters;
     LIST(const char *) tag_names;
 } rival_finder;
 

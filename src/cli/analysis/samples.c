@@ -86,18 +86,6 @@ static void put_in_turn(const selection *input, timed_list *timed) {
     free_dictionary(&kinds);
 }
 
-static bool has_several_runs(const logbook *book) {
-    const char *first = NULL;
-    for (size_t i = 0; i < book->processes.count; i++) {
-        const char *run = book->processes.at[i].run;
-        if (!first)
-            first = run;
-        else if (run && run != first)
-            return true;
-    }
-    return false;
-}
-
 /* Kernels of one kind are repeats only across named runs: the second `main` of one run goes with
  * the second of the next. Where their order is chance, the second fastest does. */
 static void group_repeats(const selection *input, timed_list *timed) {
@@ -119,7 +107,7 @@ static void group_repeats(const selection *input, timed_list *timed) {
 
 sample_set take_samples(const selection *input, const section *s) {
     timed_list timed = time_named_kernels(input, s);
-    if (has_several_runs(input->book)) {
+    if (input->several_runs) {
         group_repeats(input, &timed);
         SORT(timed, by_group_then_fastest);
     }

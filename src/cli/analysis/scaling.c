@@ -20,9 +20,9 @@ static void add_timing(pass_timings *pass, size_t sample_index, const tally_entr
         pass->uncalled_ns = plus(pass->uncalled_ns, t.ns);
 }
 
-/* By timer. */
+/* By slot. */
 static pass_timings *gather_timings(const size_study *study) {
-    pass_timings *passes = allocate(study->input->book->timers.count, sizeof *passes);
+    pass_timings *passes = allocate(study->slots, sizeof *passes);
     sampler maker = new_sampler(study->input, &study->sized);
     for (size_t i = 0; i < study->sized.fastest.count; i++) {
         const sample *s = &study->sized.fastest.at[i];
@@ -31,15 +31,15 @@ static pass_timings *gather_timings(const size_study *study) {
         const ledger *timers = &tally_sample(&maker, s)->timers;
         for (size_t j = 0; j < timers->present.count; j++) {
             size_t index = timers->present.at[j];
-            add_timing(&passes[index], i, &timers->of[index]);
+            add_timing(&passes[slot_of(study->input, index)], i, &timers->of[index]);
         }
     }
     free_sampler(&maker);
     return passes;
 }
 
-static void free_timings(const selection *input, pass_timings *passes) {
-    for (size_t i = 0; i < input->book->timers.count; i++) {
+static void free_timings(const size_study *study, pass_timings *passes) {
+    for (size_t i = 0; i < study->slots; i++) {
         free(passes[i].called.at);
         free(passes[i].all.at);
     }
@@ -119,12 +119,13 @@ static void add_rows(scaling_table *table, const size_study *study) {
                            .wall_ns = sum.wall_ns,
                            .largest_self_ns = largest->timers.of[index].self_ns,
                            .largest_wall_ns = largest->wall_ns};
-        judge_row(&row, &finder, timings_to_fit(&passes[index], sum.wall_ns));
+        judge_row(&row, &finder,
+                  timings_to_fit(&passes[slot_of(study->input, index)], sum.wall_ns));
         PUSH(table->rows, row);
     }
     free_sampler(&maker);
     free_rival_finder(&finder);
-    free_timings(study->input, passes);
+    free_timings(study, passes);
     free_profile(&sum);
 }
 

@@ -40,7 +40,7 @@ static shown_timer *show_timers(const logbook *book, const filters *wanted) {
     shown_timer *shown = allocate(count, sizeof *shown);
     for (const timer_name *name = names; name < names + count; name++) {
         bool chosen = wants_timer(wanted, &book->timers.at[name->index]);
-        shown[name->index] = (shown_timer){name->id, name->label, chosen};
+        shown[name->index] = (shown_timer){name->id, name->label, .chosen = chosen};
     }
     free(names);
     return shown;
@@ -93,6 +93,35 @@ static void make_sections(selection *input, kernel_list picked) {
     }
 }
 
+static bool has_several_runs(const logbook *book) {
+    const char *first = NULL;
+    for (size_t i = 0; i < book->processes.count; i++) {
+        const char *run = book->processes.at[i].run;
+        if (!first)
+            first = run;
+        else if (run && run != first)
+            return true;
+    }
+    return false;
+}
+
+/* Sections go by the table that their records name, which the copies of one have in common. */
+static void give_slots(selection *input) {
+    const logbook *book = input->book;
+    dictionary tables = {0};
+    size_t *timers_in = allocate(book->timers.count + input->sections.count, sizeof *timers_in);
+    for (size_t i = 0; i < book->timers.count; i++)
+        input->timers[i].slot =
+            ++timers_in[number_of(&tables, KEY((uintptr_t)book->timers.at[i].table))];
+    for (size_t i = 0; i < input->sections.count; i++) {
+        section *s = &input->sections.at[i];
+        const char *table = book->records.at[s->kernels.at[0]->first].table;
+        s->slots = timers_in[number_of(&tables, KEY((uintptr_t)table))] + 1;
+    }
+    free(timers_in);
+    free_dictionary(&tables);
+}
+
 static bool has_sides(const logbook *book) {
     for (size_t i = 0; i < book->processes.count; i++)
         if (book->processes.at[i].side == NEW)
@@ -106,6 +135,8 @@ selection select_from(const logbook *book, const selection_rules *rules) {
                        .group_by = rules->group_by,
                        .split_by_group = rules->group_by && rules->section_per_group,
                        .timers = show_timers(book, &rules->wanted),
+                       .ledgers = new_ledger_store(book),
+                       .several_runs = has_several_runs(book),
                        .has_sides = has_sides(book),
                        .rolled_up = rules->wanted.roll_up,
                        .filters_timers = rules->wanted.timers.count > 0,
@@ -122,6 +153,7 @@ selection select_from(const logbook *book, const selection_rules *rules) {
     free(nested);
     kernel_list picked = pick_kernels(&input.all, &rules->wanted);
     make_sections(&input, picked);
+    give_slots(&input);
     free(picked.at);
     return input;
 }
@@ -143,6 +175,7 @@ void free_selection(selection *input) {
     free_kernel_set(&input->all);
     free_waits(&input->waits);
     free_dictionary(&input->names_of_copies);
+    free_ledger_store(input->ledgers);
     free_renamer(&input->names);
 }
 
@@ -170,10 +203,10 @@ waiting waiting_in_section(const selection *input, const section *s) {
     return sum;
 }
 
-waiting waiting_in_table(const selection *input, const char *table) {
+waiting waiting_in_table(const selection *input, const section *first_of_table) {
     waiting sum = {0};
-    for (size_t i = 0; i < input->sections.count; i++)
-        if (input->sections.at[i].table == table)
-            add_sections_waiting(&sum, input, &input->sections.at[i]);
+    const section *end = input->sections.at + input->sections.count;
+    for (const section *s = first_of_table; s < end && s->table == first_of_table->table; s++)
+        add_sections_waiting(&sum, input, s);
     return sum;
 }

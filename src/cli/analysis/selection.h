@@ -13,6 +13,7 @@
 #define CLI_ANALYSIS_SELECTION_H
 
 #include "filters.h"
+#include "ledger.h"
 #include "omissions.h"
 #include "rename.h"
 #include "waiting.h"
@@ -35,10 +36,12 @@ typedef struct section {
      * name, which come last, and whenever the sections are not split. */
     const char *group;
     kernel_list kernels; /* in the order of the log */
+    size_t slots;        /* the size of an array that slot_of indexes */
 } section;
 
 typedef struct shown_timer {
     const char *id, *label; /* the id stands in for a label that its table repeats */
+    size_t slot;            /* from 1, among the timers of its table */
     bool chosen;
 } shown_timer;
 
@@ -49,12 +52,13 @@ typedef struct selection {
     LIST(section) sections; /* by table, then by group; both sides' kernels are in each */
     waits waits;
     omissions omitted[SIDES];
+    ledger_store *ledgers; /* for tallies */
     renamer names;
     dictionary names_of_copies;
     const char *group_by; /* as in the rules */
     bool split_by_group;  /* each section is one group of a table */
     bool has_sides;       /* the logs are OLD and NEW, as in a comparison */
-    bool several_tables;
+    bool several_tables, several_runs;
     bool rolled_up;
     bool filters_timers; /* then a kernel's time is the self time of the chosen timers */
     bool by_size;        /* the rules named the size */
@@ -67,9 +71,15 @@ void free_selection(selection *input);
 /* The counter that the rules named as the size. NONE if they named none, or no kernel has it. */
 size_t named_size_counter(const selection *input);
 /* How some of the selected kernels waited. */
-waiting waiting_in_table(const selection *input, const char *table);
+waiting waiting_in_table(const selection *input, const section *first_of_table);
 waiting waiting_in_section(const selection *input, const section *s);
 waiting waiting_in_kernel(const selection *input, const kernel *k);
+
+/* For arrays that serve one section: those need no room for other tables' timers. Unaccounted time,
+ * which is timer NONE, has a slot too. */
+static inline size_t slot_of(const selection *input, size_t timer_index) {
+    return timer_index == NONE ? 0 : input->timers[timer_index].slot;
+}
 
 static inline const process *process_of(const selection *input, const kernel *k) {
     return &input->book->processes.at[k->process];

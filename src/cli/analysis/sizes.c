@@ -1,9 +1,5 @@
 #include "sizes.h"
 
-size_t slot_of(const selection *input, size_t timer_index) {
-    return timer_index == NONE ? input->book->timers.count : timer_index;
-}
-
 static bool has_size(const kernel *k) {
     return k->name && k->size > 0;
 }
@@ -81,7 +77,7 @@ static void gather_points(size_study *study) {
 size_study study_sizes(const selection *input, const section *s) {
     size_study study = {.input = input, .sized = take_sized_samples(input, s)};
     study.coverage = measure_coverage(input, s, &study.sized);
-    study.slots = slot_of(input, NONE) + 1;
+    study.slots = s->slots;
     study.points = allocate(study.slots, sizeof *study.points);
     gather_points(&study);
     return study;

@@ -30,7 +30,4 @@ typedef struct size_study {
 size_study study_sizes(const selection *input, const section *s);
 void free_study(size_study *study);
 
-/* A slot is a timer's index or, for unaccounted time (timer NONE), one past the last. */
-size_t slot_of(const selection *input, size_t timer_index);
-
 #endif

@@ -66,9 +66,9 @@ static void add_to_spread(spread *of_timer, const kernel *k, uint64_t self_ns) {
     }
 }
 
-/* By index in the logbook. Only the chosen timers' are filled. */
+/* By slot. Only the chosen timers' are filled. */
 static timer_spreads *gather_spreads(const selection *input, const section *s) {
-    timer_spreads *spreads = allocate(input->book->timers.count, sizeof *spreads);
+    timer_spreads *spreads = allocate(s->slots, sizeof *spreads);
     tally one = new_tally(input);
     for (size_t i = 0; i < s->kernels.count; i++) {
         const kernel *k = s->kernels.at[i];
@@ -78,7 +78,8 @@ static timer_spreads *gather_spreads(const selection *input, const section *s) {
         for (size_t j = 0; j < one.timers.present.count; j++) {
             size_t index = one.timers.present.at[j];
             const tally_entry *entry = &one.timers.of[index];
-            spread *to = entry->calls ? &spreads[index].called : &spreads[index].ran_across;
+            timer_spreads *both = &spreads[slot_of(input, index)];
+            spread *to = entry->calls ? &both->called : &both->ran_across;
             if (input->timers[index].chosen)
                 add_to_spread(to, k, entry->self_ns);
         }
@@ -95,7 +96,7 @@ static int by_self_time(const void *left, const void *right) {
 static void summarise_timers(const selection *input, summary *s) {
     timer_spreads *spreads = gather_spreads(input, s->of);
     for (size_t i = 0; i < s->sum.timers.count; i++) {
-        const timer_spreads *both = &spreads[s->sum.timers.at[i].timer];
+        const timer_spreads *both = &spreads[slot_of(input, s->sum.timers.at[i].timer)];
         const spread *of_timer = both->called.worst ? &both->called : &both->ran_across;
         series times = of_timer->times;
         timer_summary t = {.sum = s->sum.timers.at[i],

@@ -3,44 +3,27 @@
 #include "../../profile/marks.h"
 #include "../log/figures.h"
 
-static ledger new_ledger(size_t count) {
-    return (ledger){.of = allocate(count, sizeof(tally_entry))};
-}
-
-static void free_ledger(ledger *l) {
-    free(l->of);
-    free(l->present.at);
-}
-
 tally new_tally(const selection *input) {
-    return (tally){.input = input, .timers = new_ledger(input->book->timers.count)};
+    return (tally){.input = input, .timers = borrow_ledger(input->ledgers, OF_TIMERS)};
 }
 
 tally new_full_tally(const selection *input) {
     tally sum = new_tally(input);
-    sum.paths = new_ledger(input->book->paths.count);
-    sum.counters = new_ledger(input->book->counters.count);
+    sum.paths = borrow_ledger(input->ledgers, OF_PATHS);
+    sum.counters = borrow_ledger(input->ledgers, OF_COUNTERS);
     sum.is_full = true;
     return sum;
 }
 
 void free_tally(tally *sum) {
-    free_ledger(&sum->timers);
-    free_ledger(&sum->paths);
-    free_ledger(&sum->counters);
+    return_ledger(sum->input->ledgers, OF_TIMERS, sum->timers);
+    if (sum->is_full) {
+        return_ledger(sum->input->ledgers, OF_PATHS, sum->paths);
+        return_ledger(sum->input->ledgers, OF_COUNTERS, sum->counters);
+    }
 }
 
 /* ---- Adding ---- */
-
-static inline tally_entry *open_entry(ledger *l, size_t index) {
-    tally_entry *entry = &l->of[index];
-    if (!entry->present) {
-        entry->present = true;
-        entry->place = l->present.count;
-        PUSH(l->present, index);
-    }
-    return entry;
-}
 
 static void count_self_time(tally *sum, size_t timer_index, uint64_t ns) {
     sum->self_ns = plus(sum->self_ns, ns);
@@ -139,13 +122,6 @@ void add_child_waits(tally *sum, const kernel *k) {
         for (size_t j = 0; j < wait->portions; j++)
             add_portion(sum, &input->waits.portions.at[wait->first_portion + j]);
     }
-}
-
-static ledger cleared(ledger l) {
-    for (size_t i = 0; i < l.present.count; i++)
-        l.of[l.present.at[i]] = (tally_entry){0};
-    l.present.count = 0;
-    return l;
 }
 
 void clear_tally(tally *sum) {

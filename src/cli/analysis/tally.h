@@ -1,8 +1,7 @@
 /* A tally is a running sum of some kernels' figures. profile.h finishes one for printing.
  *
- * It has an entry for every timer, path and counter of the logbook, and lists those that it has
- * added to. So clearing it costs only as much as was added, and one tally serves for each kernel of
- * a log in turn:
+ * Its figures are in ledgers, which are quick to clear. So one tally serves for each kernel of a
+ * log in turn:
  *
  *     tally one = new_tally(input);
  *     for (each kernel k) {
@@ -15,20 +14,6 @@
 #define CLI_ANALYSIS_TALLY_H
 
 #include "selection.h"
-
-typedef struct tally_entry {
-    uint64_t calls, self_ns; /* of a timer or a path */
-    uint64_t total_ns;       /* of a timer */
-    int64_t value;           /* of a counter */
-    unsigned marks;          /* of a path */
-    bool present;
-    size_t place; /* in its ledger's `present` */
-} tally_entry;
-
-typedef struct ledger {
-    tally_entry *of;    /* by index in the logbook */
-    index_list present; /* the indexes that were added to, in the order first met */
-} ledger;
 
 typedef struct tally {
     const selection *input;

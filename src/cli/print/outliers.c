@@ -52,21 +52,17 @@ static const char *kernel_headings(const selection *input) {
 
 static void print_rows(const selection *input, const outliers *result, const outlier_table *table,
                        const layout *how) {
-    size_t limit = row_limit(how, USUAL_ROWS);
-    size_t shown = 0;
+    size_t shown = at_most(table->rows.count, row_limit(how, USUAL_ROWS));
     bool any_first = false, any_too_short = false;
     grid g = new_grid(kernel_headings(input));
-    for (size_t i = 0; i < result->rows.count && shown < limit; i++) {
-        const outlier *o = &result->rows.at[i];
-        if (o->kernel->table != table->of->table)
-            continue;
+    for (size_t i = 0; i < shown; i++) {
+        const outlier *o = &result->rows.at[table->rows.at[i]];
         if (result->by_size)
             add_size_figures(&g, input, o);
         else
             add_time_figures(&g, input, o);
         add_timer_cell(&g, input, &o->pass);
         add_kernel_cell(&g, o->kernel);
-        shown++;
         any_first |= o->kernel->place == 1;
         any_too_short |= o->pass.too_short;
     }
@@ -101,15 +97,13 @@ static const char *group_headings(const selection *input) {
                    "Cost|Kernels|Pass cost|Pass %|<Pass|<Group|<Worst kernel");
 }
 
-static void print_groups(const selection *input, const outliers *result, const char *table,
+static void print_groups(const selection *input, const outliers *result, const outlier_table *table,
                          const layout *how) {
-    size_t limit = row_limit(how, USUAL_ROWS), found = 0;
+    size_t limit = row_limit(how, USUAL_ROWS), found = table->groups.count;
     bool any_too_short = false;
     grid g = new_grid(group_headings(input));
-    for (size_t i = 0; i < result->groups.count; i++) {
-        const kernel_group *group = &result->groups.at[i];
-        if (group->table != table || ++found > limit)
-            continue;
+    for (size_t i = 0; i < at_most(found, limit); i++) {
+        const kernel_group *group = &result->groups.at[table->groups.at[i]];
         add_group_row(&g, input, group);
         any_too_short |= group->pass.too_short;
     }
@@ -156,7 +150,7 @@ void print_outliers(const selection *input, const outliers *result, const layout
         else
             print_time_heading(input, table);
         if (table->found && input->group_by)
-            print_groups(input, result, table->of->table, how);
+            print_groups(input, result, table, how);
         else if (table->found)
             print_rows(input, result, table, how);
         if (result->by_size)

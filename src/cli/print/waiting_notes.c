@@ -59,7 +59,8 @@ static tks_text notes_for_each_table(const selection *input) {
         if (i > 0 && table == input->sections.at[i - 1].table)
             continue;
         char *where = formatted("Table %s: ", table);
-        put_notes(&lines, input->several_tables ? where : "", waiting_in_table(input, table));
+        put_notes(&lines, input->several_tables ? where : "",
+                  waiting_in_table(input, &input->sections.at[i]));
         free(where);
     }
     return lines;

@@ -1,0 +1,47 @@
+#!/bin/sh
+# Ten times the tables are ten times the work, in instructions as valgrind counts them. Sorting may
+# add a little. TABLES sets the smaller number.
+. tests/cli/common.sh
+few=${TABLES:-300}
+
+# tables COUNT COUNTER: two runs, with a process for each table. COUNTER 0 leaves the size out.
+tables() {
+    made_up 'for (run = 1; run <= 2; run++) for (i = 1; i <= '"$1"'; i++) {
+        pass("A", jitter(5000)); pass("B", jitter(9000)); pass("C", jitter(2000))
+        kernel("k" i, i, '"$2"', text("table", "t" i) text("run", run) text("runtime", "lib.so"))
+    }'
+}
+
+instructions() {
+    valgrind --tool=cachegrind --cache-sim=no --cachegrind-out-file=counts tickslot "$@" >out 2>err ||
+        [ $? != 2 ] || fail "tickslot $*: $(cat err)"
+    sed -n 's/^summary: //p' counts
+}
+
+# grows_linearly COUNTER ARGUMENT...: the arguments name the file `log`.
+grows_linearly() {
+    counter=$1
+    shift
+    tables "$few" "$counter" >log
+    small=$(instructions "$@")
+    tables $((10 * few)) "$counter" >log
+    large=$(instructions "$@")
+    figures="tickslot $*: $small, then $large instructions"
+    echo "$figures" >>"$BUILD/tests/cli/many_tables.figures"
+    [ "$large" -gt $((5 * small)) ] || fail "$figures"
+    [ "$large" -lt $((11 * small)) ] || fail "$figures"
+}
+
+rm -f "$BUILD/tests/cli/many_tables.figures"
+check grows_linearly 7 report log
+check grows_linearly 7 report --json --group-by name log
+check grows_linearly 7 show --top all 'k*' log
+check grows_linearly 7 outliers log
+check grows_linearly 7 outliers --group-by name log
+check grows_linearly 7 outliers --json --by N log
+check grows_linearly 7 scaling --by N log
+check grows_linearly 7 diff log log
+check grows_linearly 7 html log
+check grows_linearly 7 export folded log
+check grows_linearly 0 export csv log # each table's counter would be a column in every row
+finish
