@@ -64,7 +64,7 @@ $(SHARED_LIB): $(SHARED_OBJECTS)
 	ln -sf $(SONAME) $@
 
 include src/blocks/blocks.mk
--include gen/gen.mk src/cli/cli.mk gen/install.mk examples/examples.mk bench/bench.mk
+-include gen/gen.mk src/cli/cli.mk gen/install.mk examples/examples.mk examples/plugins.mk bench/bench.mk
 include tests/tests.mk tests/packages.mk
 -include $(LIB_OBJECTS:.o=.d) $(SHARED_OBJECTS:.o=.d)
 

@@ -19,7 +19,10 @@ in_root() {
 flags_for() {
     case $1 in
     src/platform/windows.c) echo --target=x86_64-w64-mingw32 ;;
-    bench/llvm.cpp) echo "-isystem $(llvm-config-14 --includedir)" ;;
+    bench/llvm.cpp | bench/passes/* | examples/clang-plugin/* | tests/plugins/*)
+        echo "-isystem $(llvm-config-14 --includedir)"
+        ;;
+    examples/gcc-plugin/*) echo "-isystem $(gcc -print-file-name=plugin)/include" ;;
     examples/compiler/*) echo "-I$generated/kc" ;;
     examples/glsl/*) echo "-I$generated/glsl" ;;
     examples/lua/* | tests/examples/*) echo "-I$generated/lua-host $(pkg-config --cflags lua5.4)" ;;

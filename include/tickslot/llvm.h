@@ -1,0 +1,232 @@
+/* Times the passes of LLVM's pass manager. Include it after your table's header, in C++14 or later:
+ *
+ *     DEF_COUNTER(INSTRUCTIONS, "IR instructions")     in the list
+ *
+ *     llvm::PassInstrumentationCallbacks callbacks;
+ *     TIME_LLVM_PASSES(callbacks, INSTRUCTIONS);
+ *     llvm::PassBuilder builder(machine, tuning, {}, &callbacks);
+ *
+ * Each pass and analysis is a scope, under whatever scopes are open. A pipeline comes back to a
+ * function many times. Each such stretch is a kernel with the function's name and key, so the
+ * command joins them, and only the first adds the function's size to the counter.
+ *
+ * Like an analysis manager, the callbacks then hold handles to functions. So one thread at a time
+ * may use them, or delete a module that they have seen. */
+#ifndef TKS_LLVM_H
+#define TKS_LLVM_H
+
+#ifndef TKS_TABLE
+#error "include your table's header, such as timers.h, before <tickslot/llvm.h>"
+#endif
+
+#define TIME_LLVM_PASSES(callbacks, ID)                                                            \
+    TKS_DO_(tks_llvm_::attach(callbacks, TKS_TABLE, COUNTER_##ID))
+
+#if !TKS_ENABLED
+
+namespace llvm {
+class PassInstrumentationCallbacks;
+}
+
+namespace tks_llvm_ {
+inline void attach(llvm::PassInstrumentationCallbacks &, tks_table *, int) {}
+} // namespace tks_llvm_
+
+#else
+
+#include <llvm/Analysis/LazyCallGraph.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/IR/ValueMap.h>
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+namespace tks_llvm_ {
+
+/* What all stretches of one function share. */
+struct identity {
+    std::string name;
+    uint64_t key = 0;
+    bool has_size = false;
+    llvm::WeakVH function; /* null once it is deleted */
+};
+
+/* A function keeps its identity when it is renamed. A pass that changes a signature deletes the
+ * function and gives its symbol to a new one, which inherits the identity. */
+class identities {
+  public:
+    std::shared_ptr<identity> of(const llvm::Function &function) {
+        std::shared_ptr<identity> &known = living[&function];
+        if (!known) {
+            known = inherit_or_make(function);
+            known->function = const_cast<llvm::Function *>(&function);
+        }
+        return known;
+    }
+
+  private:
+    struct stay_on_replacement : llvm::ValueMapConfig<const llvm::Function *> {
+        enum { FollowRAUW = false };
+    };
+    llvm::ValueMap<const llvm::Function *, std::shared_ptr<identity>, stay_on_replacement> living;
+    llvm::StringMap<std::shared_ptr<identity>> by_symbol; /* of one module */
+
+    /* An address cannot tell, as the next module often gets that of the last. */
+    bool symbols_are_of(const llvm::Module *module) const {
+        for (const auto &entry : by_symbol)
+            if (const llvm::Value *function = entry.second->function)
+                return llvm::cast<llvm::Function>(function)->getParent() == module;
+        return false;
+    }
+
+    std::shared_ptr<identity> inherit_or_make(const llvm::Function &function) {
+        static std::atomic<uint64_t> last_key{UINT64_C(1) << 48}; /* past a user's own numbers */
+        if (!symbols_are_of(function.getParent()))
+            by_symbol.clear();
+        std::shared_ptr<identity> &holder = by_symbol[function.getName()];
+        if (holder && !holder->function && function.hasName())
+            return holder;
+        holder = std::make_shared<identity>();
+        holder->name = function.hasName() ? llvm::demangle(function.getName().str()) : "unnamed";
+        holder->key = ++last_key;
+        return holder;
+    }
+};
+
+/* What a pass or analysis gets. */
+struct role {
+    std::string name;
+    bool has_row = false, has_kernel = false;
+    int timer = 0;
+};
+
+inline bool has_ending(llvm::StringRef name, std::initializer_list<llvm::StringRef> endings) {
+    llvm::StringRef stem = name.split('<').first;
+    return llvm::any_of(endings, [&](auto end) { return stem.take_back(end.size()) == end; });
+}
+
+inline role role_of(llvm::StringRef name, tks_table *table) {
+    bool does_no_work = has_ending(name, {"Proxy", "InvalidateAnalysisPass"});
+    bool runs_others =
+        has_ending(name, {"PassManager", "PassAdaptor", "RepeatedPass", "RequireAnalysisPass",
+                          "ModuleInlinerWrapperPass", "CoroConditionalWrapper"});
+    role found = {name.str(), !does_no_work && !runs_others, !does_no_work, 0};
+    if (found.has_row)
+        found.timer = tks_new_timer(table, found.name.c_str());
+    return found;
+}
+
+/* Null if the unit is of another kind. Before LLVM 16, any_cast asserts that it is not. */
+template <class Kind> const Kind *unit_as(const llvm::Any &unit) {
+#if LLVM_VERSION_MAJOR < 16
+    if (!llvm::any_isa<const Kind *>(unit))
+        return nullptr;
+#endif
+    const Kind *const *held = llvm::any_cast<const Kind *>(&unit);
+    return held ? *held : nullptr;
+}
+
+/* Null for a module, and for a cycle of several functions. Null for a loop too: the adaptor around
+ * its passes has begun the kernel. */
+inline const llvm::Function *function_of(const llvm::Any &unit) {
+    const auto *cycle = unit_as<llvm::LazyCallGraph::SCC>(unit);
+    if (cycle && cycle->size() == 1)
+        return &cycle->begin()->getFunction();
+    return unit_as<llvm::Function>(unit);
+}
+
+/* Follows the passes and analyses that are running. It looks at a unit only before a pass, since
+ * the pass may delete it. */
+class follower {
+  public:
+    follower(tks_table *in, int counter) : table(in), size_counter(counter) {}
+
+    void begin_pass(llvm::StringRef name, const llvm::Any &unit) {
+        const role &pass = look_up(name);
+        step &begun = push();
+        const llvm::Function *function = function_of(unit);
+        if (function && pass.has_kernel && !(begun.owner && begun.owner->function == function))
+            move_to(*function, begun);
+        if (pass.has_row)
+            begun.timer = tks_enter(table, pass.timer);
+    }
+
+    /* It belongs to the kernel of the pass that asked for it. */
+    void begin_analysis(llvm::StringRef name) {
+        const role &analysis = look_up(name);
+        step &begun = push();
+        if (analysis.has_row)
+            begun.timer = tks_enter(table, analysis.timer);
+    }
+
+    void end() {
+        if (running.empty()) /* attached inside a pass */
+            return;
+        tks_leave_(&running.back().timer);
+        tks_leave_(&running.back().kernel);
+        running.pop_back();
+    }
+
+  private:
+    struct step {
+        const identity *owner;          /* of the kernel that it is in, or null */
+        std::shared_ptr<identity> kept; /* keeps the owner alive, should its function be deleted */
+        tks_scope kernel, timer;        /* each is 0 unless this step began one */
+    };
+
+    tks_table *table;
+    int size_counter;
+    llvm::SmallVector<step, 16> running;
+    llvm::DenseMap<const char *, role> roles;
+    identities functions;
+
+    /* By address, since hashing the text would cost more than the scope. */
+    const role &look_up(llvm::StringRef name) {
+        role &known = roles[name.data()];
+        if (name != known.name)
+            known = role_of(name, table);
+        return known;
+    }
+
+    step &push() {
+        running.push_back({running.empty() ? nullptr : running.back().owner, nullptr, 0, 0});
+        return running.back();
+    }
+
+    void move_to(const llvm::Function &function, step &begun) {
+        begun.kept = functions.of(function);
+        identity &known = *begun.kept;
+        if (&known == begun.owner)
+            return;
+        begun.owner = &known;
+        begun.kernel = tks_enter_kernel(table, known.name.c_str());
+        if (!begun.kernel) /* timers are off */
+            return;
+        tks_set_kernel_key(table, known.key);
+        if (!known.has_size)
+            tks_add(table, size_counter, function.getInstructionCount());
+        known.has_size = true;
+    }
+};
+
+/* A pass that is skipped gets none of these calls. */
+inline void attach(llvm::PassInstrumentationCallbacks &callbacks, tks_table *table, int counter) {
+    auto state = std::make_shared<follower>(table, counter);
+    auto end = [state](const auto &...) { state->end(); };
+    callbacks.registerBeforeNonSkippedPassCallback(
+        [state](llvm::StringRef name, const llvm::Any &unit) { state->begin_pass(name, unit); });
+    callbacks.registerBeforeAnalysisCallback(
+        [state](llvm::StringRef name, const llvm::Any &) { state->begin_analysis(name); });
+    callbacks.registerAfterPassCallback(end);
+    callbacks.registerAfterPassInvalidatedCallback(end);
+    callbacks.registerAfterAnalysisCallback(end);
+}
+
+} // namespace tks_llvm_
+
+#endif
+#endif

@@ -1,0 +1,132 @@
+#!/bin/sh
+# llvm.sh VERSION: <tickslot/llvm.h> in a host of our own, and the plugin for clang.
+. tests/plugins/common.sh
+version=$1
+here=$ROOT/tests/plugins
+plugin=$BUILD/examples/on/clang-plugin-$version.so
+true_sizes='helper=2 idle=6 narrowed=3 ping=2 pong=2 space::caller(int)=4 unnamed=1 unnamed=1'
+
+host() {
+    TICKSLOT_LOG=log "$BUILD/tests/plugins/host-$version" "$here/sample.ll" "$@"
+    all_ended_in_order
+}
+
+a_size_is_counted_once_and_before_any_pass() {
+    host 'default<O2>'
+    same "$(sizes)" "$true_sizes"
+    same "$(jq -s 'map(select(.kernel == "idle")) | length > 3' log)" true
+}
+
+managers_and_adaptors_get_no_row() {
+    host 'default<O3>'
+    jq -r '.timers[].label' log | sort -u >rows
+    has rows '^InstCombinePass$'
+    lacks rows 'PassManager|Adaptor|Proxy|Wrapper|Repeated|RequireAnalysis|InvalidateAnalysis'
+    same "$(jq -c 'select(.kernel == "idle" and .timers == [])' log)" ''
+}
+
+analyses_nest_in_passes_under_the_hosts_scopes() {
+    host 'function(sroa,rename)'
+    paths idle >found
+    has found '^Optimise/SROAPass/DominatorTreeAnalysis$'
+    has found '^Optimise/RenamePass/inside a pass$'
+    same "$(calls idle SROAPass)" 1
+}
+
+a_skipped_pass_has_no_row() {
+    host skip=SROAPass 'function(sroa,dce)'
+    lacks log SROAPass
+    paths idle >found
+    has found '^Optimise/DCEPass$'
+}
+
+a_pass_that_deletes_its_loop_ends() {
+    host 'function(loop(loop-deletion,indvars),dce)'
+    same "$(calls idle LoopDeletionPass)" 1
+    same "$(calls idle IndVarSimplifyPass)" 0
+    paths idle >found
+    has found '^Optimise/DCEPass$'
+}
+
+a_cycle_of_calls_belongs_to_no_one_function() {
+    host 'cgscc(function-attrs,function(dce))'
+    same "$(calls idle PostOrderFunctionAttrsPass)" 1
+    same "$(calls ping PostOrderFunctionAttrsPass)" 0
+    same "$(calls null PostOrderFunctionAttrsPass)" 1
+    same "$(calls ping DCEPass)" 1
+    same "$(jq -s 'map(select(.kernel == "idle")) | length' log)" 1
+}
+
+a_renamed_function_keeps_its_kernel() {
+    host 'function(rename),function(dce)'
+    same "$(sizes)" "$true_sizes"
+    same "$(calls idle DCEPass)" 1
+}
+
+a_function_with_a_new_signature_keeps_its_kernel() {
+    host 'function(dce),deadargelim,function(dce)'
+    same "$(sizes)" "$true_sizes"
+    same "$(calls narrowed DCEPass)" 2
+}
+
+the_next_module_has_kernels_of_its_own() {
+    host 'default<O2>' again 'default<O2>'
+    same "$(sizes | tr ' ' '\n')" "$(echo "$true_sizes" | tr ' ' '\n' | sed p)"
+}
+
+a_size_waits_until_timers_are_on() {
+    host off 'function(dce)' on 'function(dce)'
+    same "$(sizes)" "$true_sizes"
+    same "$(calls idle DCEPass)" 1
+}
+
+write_user() {
+    cat >user.cpp <<'END'
+#define TKS_LIST "timers.def"
+#include <tickslot/table.h>
+#include <tickslot/llvm.h>
+llvm::PassInstrumentationCallbacks &callbacks();
+void attach() { TIME_LLVM_PASSES(callbacks(), INSTRUCTIONS); }
+END
+}
+
+compile_user() {
+    "clang++-$version" -Wall -Wextra -Wshadow -pedantic -Werror -I"$ROOT/include" -I"$here" "$@" user.cpp
+}
+
+compiled_out_it_leaves_no_symbol_and_needs_no_llvm() {
+    write_user
+    compile_user -c
+    same "$(nm -C user.o | grep -e tks_ -e llvm -e callbacks || :)" ''
+}
+
+it_builds_with_llvms_own_flags() {
+    write_user
+    # shellcheck disable=SC2046 # a list of flags
+    compile_user -fsyntax-only -DMEASURE_COMPILATION_TIME \
+        $("llvm-config-$version" --cxxflags | sed 's/^-I/-isystem /')
+}
+
+without_a_table_it_says_what_to_include() {
+    echo '#include <tickslot/llvm.h>' >user.cpp
+    refuses compile_user -c 2>errors
+    has errors "include your table's header"
+}
+
+check a_size_is_counted_once_and_before_any_pass
+check managers_and_adaptors_get_no_row
+check analyses_nest_in_passes_under_the_hosts_scopes
+check a_skipped_pass_has_no_row
+check a_pass_that_deletes_its_loop_ends
+check a_cycle_of_calls_belongs_to_no_one_function
+check a_renamed_function_keeps_its_kernel
+check a_function_with_a_new_signature_keeps_its_kernel
+check the_next_module_has_kernels_of_its_own
+check a_size_waits_until_timers_are_on
+check compiled_out_it_leaves_no_symbol_and_needs_no_llvm
+check it_builds_with_llvms_own_flags
+check without_a_table_it_says_what_to_include
+check_plugin "clang-$version" -fpass-plugin="$plugin"
+check scaling_takes_each_generated_function_as_a_point INSTRUCTIONS "clang-$version" -fpass-plugin="$plugin"
+check the_demo_ranks_passes_and_functions demo-clang '[A-Za-z]+Pass' LLVM="$version"
+finish
