@@ -55,6 +55,6 @@ void tks_done(tks_lane *lane) {
     if (lane->watch.file)
         tks_write_watch_file(lane->watch.file, &lane->watch.writer, &lane->recorder);
     tks_this.recent = TKS_GET(lane->recorder.hot.frozen) ? &tks_no_lane : lane;
-    bool bare = !lane->timeline && !lane->watch.file && tks_clock.kind == TKS_CLOCK_COUNTER;
+    bool bare = !lane->timeline && tks_clock.kind == TKS_CLOCK_COUNTER;
     tks_this.bare = bare ? tks_this.recent : &tks_no_lane;
 }

@@ -2,15 +2,14 @@
  * accounting of record/hot.h. All else goes, untouched, to the general path of timers.c.
  *
  * Each is compiled twice. The bare form reads the processor's counter and makes only tail calls, so
- * it saves no register. The full form takes any clock, keeps a timeline's notes and a watch's
- * whereabouts, and serves in a plugin. */
+ * it saves no register. The full form takes any clock, and makes notes for a timeline. */
 #include "timers.h"
 
 #include "../base/signature.h"
 
 typedef enum hot_form { BARE, FULL } hot_form;
 
-/* Where it cannot, the bare form is not tried. */
+/* With no call, that is. In a plugin it cannot, and only a plain scope then tries the bare form. */
 TKS_HOT bool can_find_bare_lane(void) {
     return !TKS_LOADS_BY_DISTANCE || !TKS_RARELY(!tks_distance_of_bare);
 }
@@ -33,17 +32,15 @@ TKS_HOT bool is_usual(const tks_lane *lane, tks_table *table, unsigned gate) {
     return table && TKS_GET(*tks_shared(&table->key)) + gate == lane->recorder.hot.key;
 }
 
-TKS_HOT void take_note(tks_lane *lane, tks_note note) {
-    if (!lane->recorder.hot.notes)
-        return;
-    tks_add_note(&lane->recorder.hot, note);
+TKS_HOT void take_note(tks_lane *lane, tks_note_kind kind, tks_note_subject of) {
+    tks_add_note(&lane->recorder.hot, kind, of);
     if (TKS_RARELY(tks_notes_are_nearly_full(&lane->recorder.hot)))
         tks_catch_up(lane);
 }
 
-TKS_HOT void tell_watch(tks_hot *hot, tks_frame *top) {
-    if (hot->whereabouts)
-        TKS_SET(*hot->whereabouts, (uintptr_t)TKS_GET(top->node));
+TKS_HOT void tell_watch(tks_hot *hot, tks_node *_Atomic *on_top) {
+    if (TKS_RARELY(hot->whereabouts))
+        TKS_SET(*hot->whereabouts, (uintptr_t)TKS_GET(*on_top));
 }
 
 static tks_scope enter_on_other_path(tks_table *table, int id, unsigned kind);
@@ -63,10 +60,9 @@ TKS_HOT tks_scope enter(tks_lane *lane, tks_table *table, int id, unsigned kind,
         return tks_enter_generally(table, id, kind);
     tks_run(hot, slot, node, now);
     tks_scope scope = tks_push(hot, top + 1, node, kind);
-    if (form == FULL) {
-        tell_watch(hot, top + 1);
-        take_note(lane, (tks_note){.kind = TKS_NOTE_TIMER, .of.timer = node->name});
-    }
+    tell_watch(hot, &top[1].node);
+    if (form == FULL && hot->notes)
+        take_note(lane, TKS_NOTE_TIMER, (tks_note_subject){.timer = node->name});
     return scope;
 }
 
@@ -79,10 +75,9 @@ TKS_HOT bool pop(tks_lane *lane, tks_frame *top, hot_form form) {
         return false;
     tks_halt(node->slot, now);
     tks_set_top(hot, top - 1);
-    if (form == FULL) {
-        tell_watch(hot, top - 1);
-        take_note(lane, (tks_note){.kind = TKS_NOTE_REMOVAL});
-    }
+    tell_watch(hot, &top[-1].node);
+    if (form == FULL && hot->notes)
+        take_note(lane, TKS_NOTE_REMOVAL, (tks_note_subject){.frames_above = 0});
     return true;
 }
 
@@ -95,13 +90,22 @@ static TKS_APART tks_scope enter_in_full(tks_table *table, int id, unsigned kind
     return enter(lane, table, id, kind, FULL);
 }
 
-TKS_HOT tks_scope enter_as(tks_table *table, int id, unsigned gate, unsigned kind) {
-    if (!can_find_bare_lane())
-        return enter_in_full(table, id, kind);
-    tks_lane *lane = bare_lane();
+TKS_HOT tks_scope enter_if_usual(tks_lane *lane, tks_table *table, int id, unsigned gate,
+                                 unsigned kind) {
     if (TKS_RARELY(!is_usual(lane, table, gate)))
         return enter_in_full(table, id, kind);
     return enter(lane, table, id, kind, BARE);
+}
+
+static TKS_APART tks_scope enter_in_plugin(tks_table *table, int id, unsigned kind) {
+    tks_lane *lane = tks_this.bare;
+    return enter_if_usual(lane, table, id, TKS_GET(tks_gate), kind);
+}
+
+TKS_HOT tks_scope enter_as(tks_table *table, int id, unsigned gate, unsigned kind) {
+    if (!can_find_bare_lane())
+        return enter_in_plugin(table, id, kind);
+    return enter_if_usual(bare_lane(), table, id, gate, kind);
 }
 
 /* Apart, so that a scope that is switched off pays for none of its set-up. */
@@ -122,17 +126,23 @@ static TKS_APART void leave_in_full(tks_scope scope) {
         tks_leave_generally(scope);
 }
 
-void tks_leave(tks_scope scope) {
-    if (!can_find_bare_lane()) {
-        leave_in_full(scope);
-        return;
-    }
-    tks_lane *lane = bare_lane();
+TKS_HOT void leave_if_usual(tks_lane *lane, tks_scope scope) {
     tks_frame *top = tks_top(&lane->recorder);
     if (TKS_RARELY(top->token != scope))
         leave_in_full(scope);
     else if (!pop(lane, top, BARE))
         tks_leave_generally(scope);
+}
+
+static TKS_APART void leave_in_plugin(tks_scope scope) {
+    leave_if_usual(tks_this.bare, scope);
+}
+
+void tks_leave(tks_scope scope) {
+    if (can_find_bare_lane())
+        leave_if_usual(bare_lane(), scope);
+    else
+        leave_in_plugin(scope);
 }
 
 /* A timer that is called from many places: its slot remembers two paths, and the tree the rest. */
@@ -247,11 +257,10 @@ TKS_HOT bool replace_scope(tks_lane *lane, tks_table *table, int id, hot_form fo
     tks_run(hot, slot, node, now);
     TKS_SET(top->node, node);
     hot->last_event += TKS_EVENT_STEP;
-    if (form == FULL) {
-        tell_watch(hot, top);
-        if (hot->notes)
-            tks_add_note(hot, (tks_note){.kind = TKS_NOTE_REMOVAL});
-        take_note(lane, (tks_note){.kind = TKS_NOTE_TIMER, .of.timer = node->name});
+    tell_watch(hot, &top->node);
+    if (form == FULL && hot->notes) {
+        tks_add_note(hot, TKS_NOTE_REMOVAL, (tks_note_subject){.frames_above = 0});
+        take_note(lane, TKS_NOTE_TIMER, (tks_note_subject){.timer = node->name});
     }
     return true;
 }

@@ -44,7 +44,7 @@ typedef struct tks_thread {
 /* What each thread has for itself. */
 typedef struct tks_local {
     /* Each is the lane that was used last, or tks_no_lane. `recent` is not paused; `bare` is also
-     * on the processor's counter, with no timeline and no watch. */
+     * on the processor's counter, with no timeline. */
     tks_lane *bare, *recent;
     tks_thread *thread;
     bool in_callback;

@@ -19,14 +19,16 @@ typedef enum tks_note_kind {
     TKS_NOTE_HOOK     /* the same, for a pass hook */
 } tks_note_kind;
 
+typedef union tks_note_subject {
+    const tks_name *timer;
+    size_t frames_above;  /* the frame that is meant */
+    uint64_t still_ticks; /* how long time stood still */
+} tks_note_subject;
+
 typedef struct tks_note {
     uint64_t time;
     tks_note_kind kind;
-    union {
-        const tks_name *timer;
-        size_t frames_above;  /* the frame that is meant */
-        uint64_t still_ticks; /* how long time stood still */
-    } of;
+    tks_note_subject of;
 } tks_note;
 
 typedef struct tks_notes {
@@ -36,11 +38,13 @@ typedef struct tks_notes {
 } tks_notes;
 
 /* At the instant that the recorder has reached. */
-TKS_HOT void tks_add_note(tks_hot *hot, tks_note note) {
+TKS_HOT void tks_add_note(tks_hot *hot, tks_note_kind kind, tks_note_subject of) {
     tks_notes *notes = hot->notes;
     size_t count = TKS_GET(notes->count);
-    note.time = TKS_GET(hot->last);
-    notes->items[count] = note;
+    tks_note *note = &notes->items[count];
+    note->time = TKS_GET(hot->last);
+    note->kind = kind;
+    note->of = of;
     atomic_store_explicit(&notes->count, count + 1, memory_order_release);
 }
 

@@ -43,7 +43,7 @@ void tks_prepare_to_thaw(tks_recorder *recorder) {
 void tks_thaw(tks_recorder *recorder, uint64_t reading, tks_note_kind cause) {
     tks_hot *hot = &recorder->hot;
     if (hot->notes && reading > tks_reading(hot))
-        tks_add_note(hot, (tks_note){.kind = cause, .of.still_ticks = reading - tks_reading(hot)});
+        tks_add_note(hot, cause, (tks_note_subject){.still_ticks = reading - tks_reading(hot)});
     renew_budget(recorder, reading);
     TKS_SET(hot->offset, TKS_GET(hot->last) - reading);
     atomic_store_explicit(&hot->frozen, false, memory_order_release);
@@ -133,8 +133,10 @@ static tks_node *child_of(tks_recorder *recorder, tks_node *parent, const tks_na
 static tks_scope push_frame(tks_recorder *recorder, tks_node *node, unsigned kind) {
     tks_frame *frame = tks_top(recorder) + 1;
     tks_scope scope = tks_push(&recorder->hot, frame, node, kind);
-    if (recorder->hot.notes)
-        tks_add_note(&recorder->hot, tks_note_of_push(frame));
+    if (recorder->hot.notes) {
+        tks_note note = tks_note_of_push(frame);
+        tks_add_note(&recorder->hot, note.kind, note.of);
+    }
     return scope;
 }
 
@@ -207,8 +209,8 @@ void tks_remove_frame(tks_recorder *recorder, tks_frame *frame) {
     tks_hot *hot = &recorder->hot;
     tks_frame *top = tks_top(recorder);
     if (hot->notes)
-        tks_add_note(
-            hot, (tks_note){.kind = TKS_NOTE_REMOVAL, .of.frames_above = (size_t)(top - frame)});
+        tks_add_note(hot, TKS_NOTE_REMOVAL,
+                     (tks_note_subject){.frames_above = (size_t)(top - frame)});
     if (tks_has_timer(frame))
         tks_halt(node_of(frame)->slot, TKS_GET(hot->last));
     for (; frame < top; frame++) {
@@ -234,5 +236,5 @@ void tks_note_restart(tks_recorder *recorder) {
     size_t above = 0;
     while (!tks_is_kernel(tks_top(recorder) - above))
         above++;
-    tks_add_note(&recorder->hot, (tks_note){.kind = TKS_NOTE_RESTART, .of.frames_above = above});
+    tks_add_note(&recorder->hot, TKS_NOTE_RESTART, (tks_note_subject){.frames_above = above});
 }
