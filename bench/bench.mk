@@ -4,19 +4,20 @@ BENCH := $(abspath $(BUILD))/bench
 BENCH_COMPILE = $(CC) -std=c11 $(WARNINGS) -Iinclude -Ibench $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 BENCH_INPUTS := bench/bench.h bench/timers.def $(HEADERS) $(FLAGS_STAMP)
 BENCH_SOURCES := bench/measure.c bench/cases.c
-BENCH_COUNTED := $(addprefix $(BENCH)/,static shared large site-on.o site-off.o)
+BENCH_COUNTED := $(addprefix $(BENCH)/,static shared large growth site-on.o site-off.o)
 LLVM_CONFIG ?= llvm-config-14
 
 $(BENCH)/static $(BENCH)/large: $(BENCH_SOURCES) $(STATIC_LIB)
 $(BENCH)/shared: $(BENCH_SOURCES) $(SHARED_LIB)
 $(BENCH)/llvm: $(BENCH_SOURCES) $(BENCH)/llvm.o $(STATIC_LIB)
 $(BENCH)/distortion: bench/distortion.c $(STATIC_LIB)
+$(BENCH)/growth: bench/growth.c $(STATIC_LIB)
 $(BENCH)/rivals: bench/rivals.c $(STATIC_LIB)
 $(BENCH)/large: bench_flags = -DBENCH_LARGE
 $(BENCH)/shared: bench_flags = -Wl,-rpath,$(abspath $(BUILD))
 $(BENCH)/llvm: bench_flags = $$($(LLVM_CONFIG) --ldflags --libs support) -lstdc++
 
-$(addprefix $(BENCH)/,static shared large llvm distortion rivals): $(BENCH_INPUTS)
+$(addprefix $(BENCH)/,static shared large llvm distortion rivals growth): $(BENCH_INPUTS)
 	@mkdir -p $(@D)
 	$(BENCH_COMPILE) $(filter %.c,$^) $(filter %.o %.a %.so,$^) $(bench_flags) $(LIBS) -o $@
 

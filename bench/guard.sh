@@ -23,6 +23,28 @@ the_table_does_not_add_to_a_kernels_cost() {
     [ "$large" -le $((usual + usual / 100)) ] || fail "$large, against $usual"
 }
 
+# is_linear CASE [SETTING...]: ten times the turns are not much over ten times the instructions.
+is_linear() {
+    case=$1
+    shift
+    # shellcheck disable=SC2163 # each is NAME=VALUE
+    export TICKSLOT_OUTPUT=/dev/null "$@"
+    few=$(instructions_of "$programs/growth" "$case" 1000)
+    rm -f trace
+    many=$(instructions_of "$programs/growth" "$case" 10000)
+    [ "$many" -gt "$few" ] || fail "nothing was measured"
+    [ "$many" -le $((few * 15)) ] || fail "$many instructions, against $few"
+}
+
+for how in start-in-kernel start-and-dump; do
+    check is_linear $how TICKSLOT_PRINT=phases
+    check is_linear $how TICKSLOT_TRACE=trace 'TICKSLOT_FOCUS=n*7'
+    check is_linear $how TICKSLOT_TRACE=trace
+done
+check is_linear getter
+check is_linear profile
+check is_linear getter-and-profile
+check is_linear table TICKSLOT_LOG=/dev/null TICKSLOT_PRINT=process
 check at_most 10 instructions ./static scope-off
 check at_most 64 call_site_bytes
 check the_table_does_not_add_to_a_kernels_cost

@@ -47,42 +47,69 @@ uint64_t tks_read(tks_table *table, int id, int what) {
 
 /* ---- Profiles ---- */
 
-/* A clear changes no figure: it remembers what was shown, and later profiles leave that out. */
-static int profile_sums(tks_sums *sums, tks_tree *cleared, const tks_names *names, unsigned flags,
-                        const tks_profile **profile) {
-    tks_maker maker = {0};
-    tks_subtract_tree(&sums->tree, cleared);
-    bool whole = tks_profile_tree(&maker, &sums->tree, tks_scale_at(tks_read_clock()));
-    tks_put_table_in(&maker.made, names);
-    maker.made.heading = flags & TKS_PROCESS ? "process, threads summed" : "thread";
-    tks_full_profile *copy = whole && !tks_allocation_failed ? tks_copy_profile(&maker.made) : NULL;
-    tks_free_maker(&maker);
-    if (!copy)
-        return TKS_NO_MEMORY;
-    if (flags & TKS_CLEAR)
-        tks_add_tree(cleared, &sums->tree);
-    *profile = &copy->profile;
-    return TKS_OK;
+/* Copies the maker's profile for the caller to keep. */
+static int hand_out(tks_maker *maker, const tks_names *names, const char *heading,
+                    const tks_profile **profile) {
+    tks_put_table_in(&maker->made, names);
+    maker->made.heading = heading;
+    tks_full_profile *copy = tks_allocation_failed ? NULL : tks_copy_profile(&maker->made);
+    if (copy)
+        *profile = &copy->profile;
+    return copy ? TKS_OK : TKS_NO_MEMORY;
+}
+
+static bool profile_since_clear(tks_maker *maker, tks_recorder *recorder, tks_scale scale) {
+    tks_tally *gathered = &recorder->kernels.gathered;
+    tks_tally_clear(gathered);
+    tks_tally_merge(gathered, &recorder->since_clear);
+    tks_mark_running(&recorder->hot, gathered);
+    return tks_profile_tally(maker, gathered, scale);
+}
+
+static bool profile_whole_thread(tks_maker *maker, tks_recorder *recorder, tks_scale scale) {
+    tks_sums sums = {0};
+    tks_sum_records(&sums, recorder);
+    tks_sum_idle_time(&sums, recorder);
+    bool whole = tks_profile_tree(maker, &sums.tree, scale);
+    tks_free_sums(&sums);
+    return whole;
 }
 
 static int profile_thread(tks_lane *lane, unsigned flags, const tks_profile **profile) {
     tks_recorder *recorder = &lane->recorder;
-    tks_sums sums = {0};
+    tks_scale scale = tks_scale_at(tks_read_clock());
     tks_lock(&recorder->lock);
-    tks_sum_records(&sums, recorder);
-    tks_sum_idle_time(&sums, recorder);
-    int result = profile_sums(&sums, &lane->cleared, recorder->names, flags, profile);
+    tks_drain_into_innermost(recorder);
+    bool whole = recorder->has_cleared ? profile_since_clear(&lane->maker, recorder, scale)
+                                       : profile_whole_thread(&lane->maker, recorder, scale);
+    int result = whole ? hand_out(&lane->maker, recorder->names, "thread", profile) : TKS_NO_MEMORY;
+    if (result == TKS_OK && (flags & TKS_CLEAR)) {
+        recorder->has_cleared = true;
+        tks_tally_clear(&recorder->since_clear);
+    }
     tks_unlock(&recorder->lock);
-    tks_free_sums(&sums);
     return result;
 }
 
-static int profile_process(tks_known_table *table, unsigned flags, const tks_profile **profile) {
+/* This clear changes no thread's figures: it remembers what was shown, and later profiles leave
+ * that out. Needs the lock of the list of threads. */
+static int profile_sums(tks_lane *lane, tks_sums *sums, unsigned flags,
+                        const tks_profile **profile) {
+    tks_known_table *table = lane->table;
+    tks_subtract_tree(&sums->tree, &table->cleared);
+    if (!tks_profile_tree(&lane->maker, &sums->tree, tks_scale_at(tks_read_clock())))
+        return TKS_NO_MEMORY;
+    int result = hand_out(&lane->maker, table->names, "process, threads summed", profile);
+    if (result == TKS_OK && (flags & TKS_CLEAR))
+        tks_add_tree(&table->cleared, &sums->tree);
+    return result;
+}
+
+static int profile_process(tks_lane *lane, unsigned flags, const tks_profile **profile) {
     tks_sums sums = {0};
-    int result = TKS_STUCK_THREAD;
     tks_lock(&tks_threads.lock);
-    if (!tks_sum_all_threads(&sums, table))
-        result = profile_sums(&sums, &table->cleared, table->names, flags, profile);
+    bool stuck = tks_sum_all_threads(&sums, lane->table);
+    int result = stuck ? TKS_STUCK_THREAD : profile_sums(lane, &sums, flags, profile);
     tks_unlock(&tks_threads.lock);
     tks_free_sums(&sums);
     return result;
@@ -97,7 +124,7 @@ int tks_get_profile(tks_table *table, const tks_profile **profile, unsigned flag
     if (!lane)
         return TKS_NO_MEMORY;
     tks_thread *paused = tks_pause_this_thread();
-    int result = flags & TKS_PROCESS ? profile_process(lane->table, flags, profile)
+    int result = flags & TKS_PROCESS ? profile_process(lane, flags, profile)
                                      : profile_thread(lane, flags, profile);
     tks_report_failed_allocation();
     tks_resume(paused);

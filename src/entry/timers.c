@@ -65,9 +65,9 @@ void tks_add_generally(tks_table *table, int counter, int64_t amount) {
 /* ---- Stopping ---- */
 
 void tks_leave_generally(tks_scope scope) {
-    tks_lane *lane = tks_is_inside() ? NULL : tks_own_lanes();
+    tks_lane *lane = tks_is_inside() || !tks_this.thread ? NULL : tks_this.thread->awake;
     while (lane && !tks_has_issued(&lane->recorder, scope))
-        lane = lane->next;
+        lane = lane->next_awake;
     tks_frame *frame = lane ? tks_find_scope(&lane->recorder, scope) : NULL;
     if (!frame)
         return;

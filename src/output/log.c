@@ -1,5 +1,7 @@
 #include "log.h"
 
+#include "../base/clock.h"
+
 static void put_number_key(tks_text *text, const char *key, uint64_t value) {
     tks_put(text, key);
     tks_put_uint(text, value);
@@ -11,10 +13,10 @@ static void put_string_key(tks_text *text, const char *key, const char *value) {
 }
 
 /* A record whose unit is not time is of format 2, so that a reader of format 1 refuses it. */
-static void put_opening(tks_text *text, const tks_full_profile *full) {
-    tks_put(text, tks_is_time(full->unit) ? "{\"v\":1,\"kernel\":" : "{\"v\":2,\"kernel\":");
-    if (full->profile.kernel)
-        tks_put_json(text, full->profile.kernel);
+static void put_opening(tks_text *text, const char *kernel, const char *unit) {
+    tks_put(text, tks_is_time(unit) ? "{\"v\":1,\"kernel\":" : "{\"v\":2,\"kernel\":");
+    if (kernel)
+        tks_put_json(text, kernel);
     else
         tks_put(text, "null");
 }
@@ -125,6 +127,8 @@ static void put_head(tks_text *text, const tks_full_profile *full,
     to = tks_digits(TKS_LITERAL(to, ",\"wall_ns\":"), profile->wall_ns);
     if (context->has_cpu)
         to = tks_digits(TKS_LITERAL(to, ",\"cpu_ns\":"), context->cpu_ns);
+    if (context->folded)
+        to = tks_digits(TKS_LITERAL(to, ",\"folded\":"), context->folded);
     if (profile->unfinished)
         to = TKS_LITERAL(to, ",\"unfinished\":true");
     to = tks_digits(TKS_LITERAL(to, ",\"scope_ps\":"), full->scope_ps);
@@ -137,7 +141,7 @@ static void put_head(tks_text *text, const tks_full_profile *full,
 void tks_write_record(tks_text *text, const tks_full_profile *full,
                       const tks_record_context *context) {
     const tks_profile *profile = &full->profile;
-    put_opening(text, full);
+    put_opening(text, profile->kernel, full->unit);
     if (full->has_key)
         put_number_key(text, ",\"key\":", full->key);
     if (full->tag_count) {
@@ -164,4 +168,11 @@ void tks_write_record(tks_text *text, const tks_full_profile *full,
     tks_put(text, "},\"faults\":{");
     put_count_values(text, profile->faults, profile->fault_count);
     tks_put(text, "}}\n");
+}
+
+void tks_write_limit_notice(tks_text *text, const tks_text *origin, uint64_t limit) {
+    put_opening(text, NULL, tks_clock.unit);
+    tks_put_bytes(text, origin->bytes, origin->length);
+    put_number_key(text, ",\"wall_ns\":0,\"log_limit\":", limit);
+    tks_put(text, "}\n");
 }

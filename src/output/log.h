@@ -10,6 +10,7 @@ typedef struct tks_record_context {
     const tks_text *origin; /* from tks_write_origin */
     const char *outer;      /* or null */
     uint64_t outer_sequence, start_ns, peak_kib, children_ns;
+    uint64_t folded; /* named kernels whose figures this record holds too */
     bool has_start, has_cpu;
     uint64_t cpu_ns;
     const tks_name *const *timers; /* for each entry; they hold its id and label as JSON */
@@ -26,5 +27,7 @@ void tks_write_tags(tks_text *text, const tks_tag *tags, size_t count);
 
 void tks_write_record(tks_text *text, const tks_full_profile *full,
                       const tks_record_context *context);
+/* An empty record that says that the log stops here. */
+void tks_write_limit_notice(tks_text *text, const tks_text *origin, uint64_t limit);
 
 #endif

@@ -3,7 +3,7 @@
 #include "log.h"
 #include "table.h"
 
-enum { WRITE_BYTES = 128 * 1024 };
+enum { WRITE_BYTES = 128 * 1024, MOST_SPANS_BEGUN_AGAIN = 256 };
 
 /* The copy of a frame. It has a timer, or a kernel, or neither. */
 typedef struct tks_open_span {
@@ -101,37 +101,55 @@ static const tks_kernel *traced_kernel(const tks_batch *batch, const tks_open_sp
 }
 
 static void begin_span(tks_player *player, const tks_batch *batch, tks_open_span *span) {
-    if (span->timer)
-        tks_trace_edge(&player->track, 'B', next_ns(player), name_of_timer(span->timer));
-    if (span->kernel == TKS_NO_KERNEL)
+    bool is_kernel = span->kernel != TKS_NO_KERNEL;
+    if (!span->timer && !is_kernel)
         return;
+    bool outlasts_batch = is_kernel && batch->ending != 0 && batch->ending != span->kernel;
     const tks_kernel *kernel = traced_kernel(batch, span);
-    span->deferred = batch->ending != 0 && batch->ending != span->kernel;
+    span->deferred = outlasts_batch || batch->least_ns;
     if (span->deferred)
         span->begin_ns = next_ns(player);
+    else if (span->timer)
+        tks_trace_edge(&player->track, 'B', next_ns(player), name_of_timer(span->timer));
     else if (kernel)
         tks_trace_edge(&player->track, 'B', next_ns(player), name_of_kernel(player, kernel));
 }
 
-static void end_span(tks_player *player, const tks_batch *batch, const tks_open_span *span) {
-    const tks_kernel *kernel = traced_kernel(batch, span);
-    tks_track *track = &player->track;
-    if (span->timer)
-        tks_trace_edge(track, 'E', next_ns(player), name_of_timer(span->timer));
-    else if (kernel && span->deferred)
-        tks_trace_span(track, span->begin_ns, next_ns(player), name_of_kernel(player, kernel));
-    else if (kernel)
-        tks_trace_edge(track, 'E', next_ns(player), name_of_kernel(player, kernel));
+TKS_HOT void end_whole_span(tks_player *player, const tks_batch *batch, uint64_t begin_ns,
+                            tks_span_name name) {
+    uint64_t end_ns = next_ns(player);
+    if (end_ns - begin_ns >= batch->least_ns)
+        tks_trace_span(&player->track, begin_ns, end_ns, name);
 }
 
+static void end_span(tks_player *player, const tks_batch *batch, const tks_open_span *span) {
+    const tks_kernel *kernel = traced_kernel(batch, span);
+    if (!span->timer && !kernel)
+        return;
+    tks_span_name name = kernel ? name_of_kernel(player, kernel) : name_of_timer(span->timer);
+    if (span->deferred)
+        end_whole_span(player, batch, span->begin_ns, name);
+    else
+        tks_trace_edge(&player->track, 'E', next_ns(player), name);
+}
+
+/* Each passes over the spans between the unnamed kernel's and `first_shown`. */
 static inline void begin_from(tks_player *player, const tks_batch *batch, size_t first) {
-    for (size_t i = first; player->shown && i < player->depth; i++)
+    if (!player->shown)
+        return;
+    if (!first)
+        begin_span(player, batch, &player->spans[0]);
+    for (size_t i = (size_t)tks_most(first, player->first_shown); i < player->depth; i++)
         begin_span(player, batch, &player->spans[i]);
 }
 
 static inline void end_from(tks_player *player, const tks_batch *batch, size_t first) {
-    for (size_t i = player->depth; player->shown && i > first; i--)
+    if (!player->shown)
+        return;
+    for (size_t i = player->depth; i > tks_most(first, player->first_shown); i--)
         end_span(player, batch, &player->spans[i - 1]);
+    if (!first)
+        end_span(player, batch, &player->spans[0]);
 }
 
 /* ---- Playing one note ---- */
@@ -154,6 +172,7 @@ static void play_push(tks_player *player, const tks_batch *batch, const tks_note
 static void drop_span(tks_player *player, size_t at) {
     bool was_kernel = player->spans[at].kernel != TKS_NO_KERNEL;
     player->kernel_depth -= was_kernel;
+    player->first_shown -= at < player->first_shown;
     for (player->depth--; at < player->depth; at++) {
         tks_open_span *span = &player->spans[at];
         *span = span[1];
@@ -181,10 +200,15 @@ static void play_end(tks_player *player, tks_batch *batch, const tks_note *note)
 }
 
 static bool is_pause(const tks_note *note) {
-    return note->kind == TKS_NOTE_OUTPUT || note->kind == TKS_NOTE_HOOK;
+    return note->kind >= TKS_NOTE_OUTPUT;
 }
 
-static void trace_pause(tks_player *player, const tks_note *note) {
+static void trace_pause(tks_player *player, const tks_batch *batch, const tks_note *note) {
+    if (note->kind == TKS_NOTE_SLEEP ||
+        tks_ns(player->scale, note->of.still_ticks) < batch->least_ns) {
+        player->offset -= note->of.still_ticks;
+        return;
+    }
     char output[] = "\"(tickslot output)\"", hook[] = "\"(pass hook)\"";
     tks_text quoted = {.bytes = note->kind == TKS_NOTE_HOOK ? hook : output};
     quoted.length = strlen(quoted.bytes);
@@ -208,13 +232,13 @@ static void play_next(tks_player *player, tks_batch *batch) {
     if (player->shown && begins_a_leaf(batch, note)) {
         uint64_t begin_ns = next_ns(player);
         player->time = batch->next++->time;
-        tks_trace_span(&player->track, begin_ns, next_ns(player), name_of_timer(note->of.timer));
+        end_whole_span(player, batch, begin_ns, name_of_timer(note->of.timer));
     } else if (note->kind == TKS_NOTE_TIMER || note->kind == TKS_NOTE_KERNEL) {
         play_push(player, batch, note);
     } else if (!is_pause(note)) {
         play_end(player, batch, note);
     } else if (player->shown) {
-        trace_pause(player, note);
+        trace_pause(player, batch, note);
     } else {
         player->offset -= note->of.still_ticks;
     }
@@ -227,8 +251,10 @@ void tks_show_spans(tks_player *player, tks_batch *batch) {
         return;
     /* A pause at the instant at which the spans begin is outside them all. */
     while (batch->next < batch->end && is_pause(batch->next) && batch->next->time == player->time)
-        trace_pause(player, batch->next++);
+        trace_pause(player, batch, batch->next++);
     player->shown = true;
+    /* Timers that are never stopped pile up, and would all be written again for each kernel. */
+    player->first_shown = (size_t)tks_most(1, tks_minus(player->depth, MOST_SPANS_BEGUN_AGAIN));
     begin_from(player, batch, 0);
 }
 

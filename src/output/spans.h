@@ -5,8 +5,8 @@
  * their spans and begins them again.
  *
  * A kernel's name is final only when it ends: it can be named anew until then. So a kernel that
- * outlasts the batch in which it began is written as one event, at its end. Viewers sort events by
- * time. */
+ * outlasts the batch in which it began is written as one event, at its end. So is every span while
+ * short ones are left out. Viewers sort events by time. */
 #ifndef TKS_SPANS_H
 #define TKS_SPANS_H
 
@@ -27,14 +27,16 @@ typedef struct tks_player { /* starts as zeros */
     tks_scale scale;
     tks_track track;
     tks_text quoted_kernel;
-    bool shown;  /* the spans on the stack have begun in the trace */
-    bool broken; /* an allocation failed, so spans would no longer pair up */
+    size_t first_shown; /* but for the unnamed kernel's, no span below this one is in the trace */
+    bool shown;         /* the spans on the stack have begun in the trace */
+    bool broken;        /* an allocation failed, so spans would no longer pair up */
 } tks_player;
 
 typedef struct tks_batch {
     const tks_note *next, *end;
     const tks_kernel *kernels; /* the open ones */
     size_t ending;             /* the one that this batch ends; 0 for all; or TKS_NO_KERNEL */
+    uint64_t least_ns;         /* a span that is shorter is left out */
     tks_phases *phases;        /* gets a line for each timer that stops; or null */
 } tks_batch;
 

@@ -191,7 +191,6 @@ void tks_os_thread_name(char name[TKS_OS_NAME_SIZE]); /* may be empty */
 bool tks_os_find_module(char name[TKS_OS_NAME_SIZE]);
 const char *tks_os_setting(const char *name); /* null in a setuid program */
 
-
 /* Lets other threads run; for longer as `attempts` grows. */
 void tks_os_back_off(unsigned attempts);
 
@@ -220,6 +219,7 @@ typedef struct tks_file {
     bool regular;                  /* it has a size and offsets */
     bool shared;                   /* it is a stream that other processes may have opened too */
     uint64_t device, inode, flags; /* by which it is known again */
+    uint64_t path_due_ns;          /* how far ahead its path has been checked */
 } tks_file;
 
 typedef enum tks_access {
@@ -241,7 +241,7 @@ typedef enum tks_file_state {
 } tks_file_state;
 
 /* Also gives the size of a regular file that is ours. */
-tks_file_state tks_os_check_file(const tks_file *file, const char *path, uint64_t *size);
+tks_file_state tks_os_check_file(tks_file *file, const char *path, uint64_t *size);
 
 /* It waits up to a second at a time for a stream that does not block. */
 int tks_os_write(const tks_file *file, const char *bytes, size_t length);

@@ -16,9 +16,35 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <sys/sysmacros.h>
+#endif
+
 enum { STREAM_PATIENCE_MS = 1000 };
 
 /* ---- Opening, and knowing a file again ---- */
+
+typedef struct file_facts {
+    uint64_t device, inode, size, links;
+} file_facts;
+
+/* Of the path, or with "" of the descriptor. Once a file's times have been asked for, Linux stamps
+ * its next write finely, which doubles that write's cost; statx can leave them out. */
+static bool find_facts(int fd, const char *path, file_facts *facts) {
+#if defined(__GLIBC__) && defined(STATX_INO) && !defined(TKS_PLAIN_POSIX)
+    struct statx some;
+    if (!statx(fd, path, AT_EMPTY_PATH, STATX_INO | STATX_SIZE | STATX_NLINK, &some)) {
+        *facts = (file_facts){makedev(some.stx_dev_major, some.stx_dev_minor), some.stx_ino,
+                              some.stx_size, some.stx_nlink};
+        return true;
+    }
+#endif
+    struct stat all;
+    if (*path ? stat(path, &all) : fstat(fd, &all))
+        return false;
+    *facts = (file_facts){(uint64_t)all.st_dev, all.st_ino, (uint64_t)all.st_size, all.st_nlink};
+    return true;
+}
 
 int tks_os_open(tks_file *file, const char *path, tks_access access) {
     host_state host = save_host();
@@ -35,12 +61,13 @@ int tks_os_open(tks_file *file, const char *path, tks_access access) {
     if (fd >= 0) {
         if (special)
             fcntl(fd, F_SETFL, O_APPEND);
-        fstat(fd, &status);
+        file_facts facts = {0};
+        find_facts(fd, "", &facts);
         *file = (tks_file){.handle = fd,
                            .regular = !special,
                            .shared = special,
-                           .device = (uint64_t)status.st_dev,
-                           .inode = (uint64_t)status.st_ino,
+                           .device = facts.device,
+                           .inode = facts.inode,
                            .flags = (uint64_t)fcntl(fd, F_GETFL)};
     }
     return restore_host(host, fd < 0);
@@ -50,12 +77,15 @@ tks_file tks_os_stderr(void) {
     return (tks_file){.handle = STDERR_FILENO};
 }
 
-static bool is_that_file(const tks_file *file, const struct stat *status) {
-    return (uint64_t)status->st_dev == file->device && (uint64_t)status->st_ino == file->inode;
+static bool descriptor_leads_to(const tks_file *file, file_facts *facts) {
+    return find_facts((int)file->handle, "", facts) && facts->device == file->device &&
+           facts->inode == file->inode;
 }
 
-static bool leads_to_file(const tks_file *file, struct stat *status) {
-    return !fstat((int)file->handle, status) && is_that_file(file, status);
+static bool path_leads_to(const tks_file *file, const char *path) {
+    file_facts facts;
+    return find_facts(AT_FDCWD, path, &facts) && facts.device == file->device &&
+           facts.inode == file->inode;
 }
 
 /* The host may have opened the same file, or a new one with the inode of ours that was deleted. Its
@@ -67,8 +97,8 @@ static bool is_our_opening(const tks_file *file) {
 
 void tks_os_close(const tks_file *file) {
     host_state host = save_host();
-    struct stat status;
-    if (leads_to_file(file, &status) && is_our_opening(file))
+    file_facts facts;
+    if (descriptor_leads_to(file, &facts) && is_our_opening(file))
         close((int)file->handle);
     restore_host(host, false);
 }
@@ -78,22 +108,32 @@ static bool names_a_descriptor(const char *path) {
            !strncmp(path, "/proc/", 6);
 }
 
-static tks_file_state check_file(const tks_file *file, const char *path, uint64_t *size) {
-    struct stat status;
-    if (!leads_to_file(file, &status)) {
-        bool taken =
-            names_a_descriptor(path) && (stat(path, &status) || !is_that_file(file, &status));
+/* Looking up a path costs over half a write. So after a burst of a hundred, it is done once in 50
+ * us. A file that was only moved gets what is written meanwhile, and nothing is lost. */
+static bool is_path_due(tks_file *file) {
+    enum { INTERVAL_NS = 50000, BURST = 100 };
+    uint64_t now = tks_os_monotonic_ns();
+    if (file->path_due_ns > now + (uint64_t)BURST * INTERVAL_NS)
+        return false;
+    file->path_due_ns = (file->path_due_ns > now ? file->path_due_ns : now) + INTERVAL_NS;
+    return true;
+}
+
+static tks_file_state check_file(tks_file *file, const char *path, uint64_t *size) {
+    file_facts facts;
+    if (!descriptor_leads_to(file, &facts)) {
+        bool taken = names_a_descriptor(path) && !path_leads_to(file, path);
         return taken ? TKS_FILE_TAKEN : TKS_FILE_CLOSED;
     }
-    *size = (uint64_t)status.st_size;
+    *size = facts.size;
     if (!file->regular || names_a_descriptor(path))
         return TKS_FILE_OURS;
-    if (!stat(path, &status) && is_that_file(file, &status))
+    if (facts.links && (!is_path_due(file) || path_leads_to(file, path)))
         return TKS_FILE_OURS;
     return is_our_opening(file) ? TKS_FILE_REPLACED : TKS_FILE_CLOSED;
 }
 
-tks_file_state tks_os_check_file(const tks_file *file, const char *path, uint64_t *size) {
+tks_file_state tks_os_check_file(tks_file *file, const char *path, uint64_t *size) {
     host_state host = save_host();
     tks_file_state state = check_file(file, path, size);
     restore_host(host, false);

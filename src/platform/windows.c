@@ -225,7 +225,7 @@ void tks_os_close(const tks_file *file) {
 }
 
 /* No program closes handles that it did not open, so only the file's deletion is looked for. */
-tks_file_state tks_os_check_file(const tks_file *file, const char *path, uint64_t *size) {
+tks_file_state tks_os_check_file(tks_file *file, const char *path, uint64_t *size) {
     (void)path;
     DWORD host_error = GetLastError();
     FILE_STANDARD_INFO info;

@@ -1,5 +1,6 @@
 #include "environment.h"
 
+#include "../base/amounts.h"
 #include "../base/warn.h"
 #include "clocks.h"
 #include "files.h"
@@ -11,6 +12,7 @@
 
 /* Each setter gives null, or what is wrong. */
 static const char no_memory[] = "out of memory";
+static const char expected_bytes[] = "expected a number of bytes, as 500000, 64K, 256M or 2G";
 
 static const char *set_sink(tks_sink *sink, unsigned wanted, const char *value) {
     if (!tks_redirect(sink, value))
@@ -24,8 +26,11 @@ static const char *set_log(const char *value) {
 }
 
 static const char *set_trace(const char *value) {
+    tks_files.trace.moves++;
     tks_end_all_tracks();
-    return set_sink(&tks_files.trace.sink, TKS_WANT_TRACE, value);
+    const char *wrong = set_sink(&tks_files.trace.sink, TKS_WANT_TRACE, value);
+    tks_files.trace.moves--;
+    return wrong;
 }
 
 static const char *set_output(const char *value) {
@@ -77,23 +82,35 @@ static const char *set_print(const char *value) {
     return NULL;
 }
 
-/* 0 unless it is a number with an optional K, M or G, that fits a file's size. */
-static uint64_t parse_bytes(const char *value) {
-    const char *units = "KMG";
-    uint64_t number = tks_parse_number(&value);
-    const char *unit = *value ? strchr(units, *value) : NULL;
-    unsigned shift = 0;
-    if (unit) {
-        shift = 10 * (unsigned)(unit - units + 1);
-        value++;
-    }
-    return *value || number > (uint64_t)INT64_MAX >> shift ? 0 : number << shift;
+static const char *set_log_limit(const char *value) {
+    uint64_t limit = tks_parse_bytes(value);
+    if (*value && !limit)
+        return expected_bytes;
+    tks_files.log_limit = limit;
+    return NULL;
+}
+
+static const char *set_log_over(const char *value) {
+    tks_amount over = {0};
+    if (*value && !tks_parse_amount(value, &over))
+        return "expected a time, as 500us, 16ms or 1.5s; or a plain count in the clock's unit";
+    tks_settings.log_over_is_time = over.is_time;
+    tks_settings.log_over = over.value;
+    return NULL;
+}
+
+static const char *set_trace_over(const char *value) {
+    tks_amount over = {0};
+    if (*value && !(tks_parse_amount(value, &over) && (over.is_time || !over.value)))
+        return "expected a time, as 500us, 16ms or 1.5s";
+    tks_settings.trace_over_ns = over.value;
+    return NULL;
 }
 
 static const char *set_trace_limit(const char *value) {
-    uint64_t limit = *value ? parse_bytes(value) : DEFAULT_TRACE_LIMIT;
+    uint64_t limit = *value ? tks_parse_bytes(value) : DEFAULT_TRACE_LIMIT;
     if (!limit)
-        return "expected a number of bytes, as 500000, 64K, 256M or 2G";
+        return expected_bytes;
     tks_files.trace.limit = limit;
     return NULL;
 }
@@ -118,12 +135,21 @@ static const char *set_off(const char *value) {
 
 static const struct setting {
     const char *name, *(*set)(const char *value);
-} settings[] = {{"TICKSLOT_LOG", set_log},      {"TICKSLOT_RUN", set_run},
-                {"TICKSLOT_TRACE", set_trace},  {"TICKSLOT_TRACE_LIMIT", set_trace_limit},
-                {"TICKSLOT_PRINT", set_print},  {"TICKSLOT_OUTPUT", set_output},
-                {"TICKSLOT_FOCUS", set_focus},  {"TICKSLOT_IGC_DIR", set_igc_dir},
-                {"TICKSLOT_CLOCK", set_clock},  {"TICKSLOT_OFF", set_off},
-                {"TICKSLOT_WATCH_", set_watch}, {NULL, NULL}};
+} settings[] = {{"TICKSLOT_LOG", set_log},
+                {"TICKSLOT_LOG_OVER", set_log_over},
+                {"TICKSLOT_LOG_LIMIT", set_log_limit},
+                {"TICKSLOT_TRACE_OVER", set_trace_over},
+                {"TICKSLOT_RUN", set_run},
+                {"TICKSLOT_TRACE", set_trace},
+                {"TICKSLOT_TRACE_LIMIT", set_trace_limit},
+                {"TICKSLOT_PRINT", set_print},
+                {"TICKSLOT_OUTPUT", set_output},
+                {"TICKSLOT_FOCUS", set_focus},
+                {"TICKSLOT_IGC_DIR", set_igc_dir},
+                {"TICKSLOT_CLOCK", set_clock},
+                {"TICKSLOT_OFF", set_off},
+                {"TICKSLOT_WATCH_", set_watch},
+                {NULL, NULL}};
 
 int tks_apply_setting(const char *name, const char *value) {
     const struct setting *setting = settings;

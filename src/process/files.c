@@ -1,5 +1,7 @@
 #include "files.h"
 
+#include "../output/log.h"
+
 tks_file_set tks_files;
 
 static tks_sink *const all_sinks[] = {&tks_files.log, &tks_files.tables, &tks_files.igc_folder,
@@ -25,6 +27,31 @@ bool tks_redirect(tks_sink *sink, const char *path) {
     tks_text_free(&sink->open_path);
     tks_unlock(&sink->lock);
     return true;
+}
+
+/* Each process that comes to the limit adds its notice, while there is room for one. */
+static void stop_log_at_limit(tks_sink *log, uint64_t limit, const tks_text *origin) {
+    tks_text notice = {0};
+    tks_write_limit_notice(&notice, origin, limit);
+    if (!notice.failed && (log->size + notice.length <= limit || !log->size))
+        tks_sink_write(log, &notice);
+    tks_text_free(&notice);
+    tks_sink_complain(log, "", "the log has reached its size limit, TICKSLOT_LOG_LIMIT");
+    log->stopped = true;
+}
+
+void tks_append_to_log(const tks_text *line, const tks_text *origin) {
+    enum { NOTICE_ROOM = 128 }; /* beside its origin */
+    tks_sink *log = &tks_files.log;
+    uint64_t limit = TKS_GET(tks_files.log_limit);
+    tks_lock(&log->lock);
+    if (!line->failed && tks_sink_open(log, TKS_TO_APPEND)) {
+        if (limit && log->size + line->length + origin->length + NOTICE_ROOM > limit)
+            stop_log_at_limit(log, limit, origin);
+        else
+            tks_sink_write(log, line);
+    }
+    tks_unlock(&log->lock);
 }
 
 static int replace_contents(const tks_file *file, const tks_text *text) {
@@ -73,6 +100,7 @@ void tks_close_files(void) {
  * stream of trace events cannot be shared, so that stays with the parent. */
 void tks_restart_files_in_child(void) {
     tks_sink *trace = &tks_files.trace.sink;
+    tks_files.trace.moves = 0;
     trace->stopped = trace->open && !trace->file.regular;
     for (size_t i = 0; i < TKS_COUNT_OF(all_sinks); i++) {
         tks_sink_close(all_sinks[i]);
@@ -83,6 +111,7 @@ void tks_restart_files_in_child(void) {
 }
 
 void tks_forget_files(void) {
+    tks_files.log_limit = 0;
     for (size_t i = 0; i < TKS_COUNT_OF(all_sinks); i++)
         tks_redirect(all_sinks[i], "");
 }

@@ -7,6 +7,7 @@
 
 typedef struct tks_file_set {
     tks_sink log, tables, igc_folder;
+    tks_atomic64 log_limit; /* bytes; 0 for none */
     tks_trace_file trace;
 } tks_file_set;
 
@@ -14,6 +15,8 @@ extern TKS_INTERNAL tks_file_set tks_files;
 
 /* Ends the old file, and takes a new path; "" for none. False without memory. */
 bool tks_redirect(tks_sink *sink, const char *path);
+/* At its limit the log stops, with a last record that says so; `origin` is for that one. */
+void tks_append_to_log(const tks_text *line, const tks_text *origin);
 void tks_save_igc_files(tks_igc_files *files);
 
 /* Ends and closes each file, unless a stuck thread holds it. Later output opens it again. */

@@ -37,7 +37,6 @@ void tks_after_fork_in_parent(void) {
 
 static void restart_lane(tks_lane *lane) {
     tks_zero_recorder(&lane->recorder);
-    tks_free_tree(&lane->cleared);
     tks_free_timeline(lane);
     tks_match_timeline_to_settings(lane);
 }

@@ -15,6 +15,16 @@
 
 /* ---- Writing the kernels that are still open ---- */
 
+/* At the front, so that inner kernels come first, as they do when they end. Null without memory. */
+static tks_report *add_report(tks_report **reports) {
+    tks_report *report = tks_alloc(sizeof *report);
+    if (report) {
+        report->next = *reports;
+        *reports = report;
+    }
+    return report;
+}
+
 /* Needs the recorder's lock, and changes nothing that its owner uses: it may still be running. */
 static void close_lane(tks_lane *lane, void *list) {
     tks_report **reports = list;
@@ -28,13 +38,13 @@ static void close_lane(tks_lane *lane, void *list) {
         tks_gather_record(recorder, i);
         if (!tks_is_worth_a_record(&recorder->kernels.open[i], &recorder->kernels.gathered))
             continue;
-        tks_report *report = tks_alloc(sizeof *report);
-        if (!report)
-            continue;
-        tks_make_report(report, recorder, lane->thread->id, i, TKS_CUT_SHORT);
-        report->next = *reports; /* so inner kernels come first, as they do when they end */
-        *reports = report;
+        tks_report *report = add_report(reports);
+        if (report)
+            tks_make_report(report, recorder, lane->thread->id, i, TKS_CUT_SHORT);
     }
+    tks_report *report = recorder->kernels.folded.tally.count ? add_report(reports) : NULL;
+    if (report)
+        tks_make_report_of_folded(report, recorder, lane->thread->id);
 }
 
 static void deliver_all(tks_report *reports) {

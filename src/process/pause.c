@@ -12,7 +12,19 @@ static TKS_APART void start_metering(tks_lane *lane) {
     tks_unlock(&lane->recorder.lock);
 }
 
+static TKS_APART void wake(tks_lane *lane) {
+    bool was_asleep = !lane->awake_link;
+    tks_put_first_among_awake(lane);
+    if (!was_asleep || lane->thread->pauses)
+        return;
+    tks_make_room_for_notes(lane);
+    tks_prepare_to_thaw(&lane->recorder);
+    tks_thaw(&lane->recorder, tks_read_clock(), TKS_NOTE_SLEEP);
+}
+
 void tks_tick(tks_lane *lane) {
+    if (TKS_RARELY(lane != lane->thread->awake))
+        wake(lane);
     if (TKS_RARELY(tks_wants(TKS_WANT_TIMELINE) != (lane->timeline != NULL)))
         tks_match_timeline_to_settings(lane);
     if (!TKS_GET(lane->recorder.hot.frozen))
@@ -25,15 +37,19 @@ void tks_pause(tks_lane *lane) {
     tks_leave_hot_path(&tks_this);
     if (lane->thread->pauses++)
         return;
-    for (tks_lane *each = lane->thread->lanes; each; each = each->next) {
+    size_t place = 0;
+    for (tks_lane *each = lane->thread->awake; each; each = each->next_awake) {
         if (each != lane)
             tks_advance(&each->recorder, tks_reading(&lane->recorder.hot));
         tks_freeze(&each->recorder);
+        bool is_idle = tks_top(&each->recorder) == each->recorder.hot.frames;
+        if (++place > TKS_AWAKE_LANES && is_idle && each != lane)
+            tks_put_to_sleep(each);
     }
 }
 
 tks_thread *tks_pause_this_thread(void) {
-    tks_lane *lane = tks_own_lanes();
+    tks_lane *lane = tks_this.thread ? tks_this.thread->awake : NULL;
     if (!lane || tks_this.in_callback)
         return NULL;
     tks_tick(lane);
@@ -48,7 +64,7 @@ static void let_readers_in(tks_thread *thread) {
 }
 
 static void resume_after(tks_thread *thread, tks_note_kind cause) {
-    for (tks_lane *lane = thread->lanes; lane; lane = lane->next) {
+    for (tks_lane *lane = thread->awake; lane; lane = lane->next_awake) {
         if (!tks_has_pending_output(lane))
             continue;
         tks_deliver_faults(lane);
@@ -57,10 +73,10 @@ static void resume_after(tks_thread *thread, tks_note_kind cause) {
     if (--thread->pauses)
         return;
     let_readers_in(thread);
-    for (tks_lane *lane = thread->lanes; lane; lane = lane->next)
+    for (tks_lane *lane = thread->awake; lane; lane = lane->next_awake)
         tks_prepare_to_thaw(&lane->recorder);
     uint64_t reading = tks_read_clock();
-    for (tks_lane *lane = thread->lanes; lane; lane = lane->next)
+    for (tks_lane *lane = thread->awake; lane; lane = lane->next_awake)
         tks_thaw(&lane->recorder, reading, cause);
 }
 

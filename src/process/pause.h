@@ -1,10 +1,16 @@
 /* The calling thread's time. Output, callbacks and hooks are no timer's, so around them the thread
- * pauses: the time of all its lanes stands still. Pauses nest. */
+ * pauses: the time of all its lanes stands still. Pauses nest.
+ *
+ * So that a pause stays cheap among thousands of tables, a lane in which nothing is open may sleep:
+ * it stays frozen until it is next used. Only its time outside all timers and kernels goes
+ * uncounted. */
 #ifndef TKS_PAUSE_H
 #define TKS_PAUSE_H
 
 #include "../record/stack.h"
 #include "threads.h"
+
+enum { TKS_AWAKE_LANES = 64 }; /* so many of the last used never sleep */
 
 /* Brings the lane's time up to now, unless the thread is paused. */
 void tks_tick(tks_lane *lane);

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "../base/warn.h"
 #include "../output/log.h"
 #include "../output/spans.h"
 #include "settings.h"
@@ -36,37 +37,31 @@ static void refresh_origin(tks_origin *origin, const report_subject *subject) {
     tks_put_origin_keys(&origin->keys, subject->recorder, subject->thread_id);
 }
 
-static void make_line(tks_report *report, const report_subject *subject, uint64_t reading) {
-    const tks_kernel *kernel = subject->kernel;
+/* Of the record that has just been made. The caller has filled in what is the kernel's own. */
+static void write_line(tks_report *report, const report_subject *subject, uint64_t reading,
+                       tks_record_context *context) {
     tks_origin *origin = &report->origin;
     tks_scale scale = tks_scale_at(reading);
+    const tks_profile *profile = &report->record.made.profile;
     refresh_origin(origin, subject);
     /* Asking costs as much as the write, so an answer serves for a millisecond. */
-    bool reads_time = tks_clock.kind != TKS_CLOCK_COUNT;
-    if (!reads_time || reading >= origin->usage_expires || !kernel->sequence) {
+    context->has_start = tks_clock.kind != TKS_CLOCK_COUNT;
+    if (!context->has_start || reading >= origin->usage_expires || !profile->sequence) {
         origin->peak_kib = tks_os_peak_kib();
         origin->children_ns = tks_os_children_ns();
         origin->usage_expires = reading + scale.rate / 1000;
     }
-    tks_record_context context = {
-        .origin = &origin->keys,
-        .has_start = reads_time,
-        .start_ns = tks_clock.anchor_unix_ns + tks_ns_since_anchor(scale, kernel->start),
-        .peak_kib = origin->peak_kib,
-        .children_ns = tks_minus(origin->children_ns, tks_settings.inherited_children_ns),
-        .timers = report->record.timers};
-    uint64_t wall_ns = report->record.made.profile.wall_ns, waited_ns;
-    if (wall_ns >= 1000000000 / TKS_ASKS_A_SECOND) { /* a shorter one is within the meter's error */
-        context.has_cpu =
-            tks_gather_waiting(subject->recorder, subject->index, reading, &waited_ns);
-        context.cpu_ns = tks_minus(wall_ns, waited_ns);
-    }
-    if (subject->index && kernel[-1].sequence) {
-        context.outer = kernel[-1].id.name.bytes;
-        context.outer_sequence = kernel[-1].sequence;
-    }
-    tks_text_clear(&report->line);
-    tks_write_record(&report->line, &report->record.made, &context);
+    context->origin = &origin->keys;
+    context->peak_kib = origin->peak_kib;
+    context->children_ns = tks_minus(origin->children_ns, tks_settings.inherited_children_ns);
+    context->timers = report->record.timers;
+    if (profile->wall_ns < 1000000000 / TKS_ASKS_A_SECOND) /* it is within the meter's error */
+        context->has_cpu = false;
+    tks_write_record(&report->line, &report->record.made, context);
+}
+
+static uint64_t unix_ns_at(uint64_t start, uint64_t now) {
+    return tks_clock.anchor_unix_ns + tks_ns_since_anchor(tks_scale_at(now), start);
 }
 
 /* Of what has just been gathered. */
@@ -83,13 +78,47 @@ static bool make_profile(tks_maker *maker, const report_subject *subject, uint64
     return whole;
 }
 
+/* The log's record also holds the kernels that were folded into this one. */
+static void make_line(tks_report *report, const report_subject *subject) {
+    const tks_kernel *kernel = subject->kernel;
+    tks_recorder *recorder = subject->recorder;
+    uint64_t reading = tks_gather_record(recorder, subject->index), waited_ns;
+    tks_tally_merge(&recorder->kernels.gathered, &kernel->folded.tally);
+    if (!make_profile(&report->record, subject, reading))
+        return;
+    tks_record_context context = {.start_ns = unix_ns_at(kernel->start, reading),
+                                  .folded = kernel->folded.kernels};
+    context.has_cpu = tks_gather_waiting(recorder, subject->index, reading, &waited_ns);
+    context.cpu_ns =
+        tks_minus(report->record.made.profile.wall_ns, waited_ns + kernel->folded.waited_ns);
+    if (subject->index && kernel[-1].sequence) {
+        context.outer = kernel[-1].id.name.bytes;
+        context.outer_sequence = kernel[-1].sequence;
+    }
+    write_line(report, subject, reading, &context);
+}
+
+static bool is_under_log_over(const report_subject *subject) {
+    static atomic_bool warned;
+    uint64_t over = TKS_GET(tks_settings.log_over);
+    if (!over || subject->ending == TKS_CUT_SHORT)
+        return false;
+    if (tks_settings.log_over_is_time && !tks_is_time(tks_clock.unit)) {
+        if (!atomic_exchange(&warned, true))
+            tks_warn("ignoring", "TICKSLOT_LOG_OVER", "it is a time, and the clock counts none");
+        return false;
+    }
+    tks_hot *hot = &subject->recorder->hot;
+    uint64_t ticks = TKS_GET(hot->last) - subject->kernel->began_at;
+    return tks_ns(tks_scale_at(tks_reading(hot)), ticks) < over;
+}
+
+/* For the callback, and for the title of the phases. */
 static void make_record(tks_report *report, const report_subject *subject) {
     const tks_kernel *kernel = subject->kernel;
     uint64_t reading = tks_gather_record(subject->recorder, subject->index);
     if (!make_profile(&report->record, subject, reading))
         report->wanted = 0;
-    if (report->wanted & TKS_WANT_LOG)
-        make_line(report, subject, reading);
     if ((report->wanted & TKS_WANT_PHASES) && (kernel->sequence || kernel->phases.count))
         tks_write_phases(&report->text, &kernel->phases, &report->record.made);
 }
@@ -117,10 +146,33 @@ void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread
     tks_reports_under_way++;
     report->wanted = wanted_for(&subject);
     tks_text_clear(&report->text);
-    if (report->wanted & (TKS_WANT_LOG | TKS_WANT_RECORDS | TKS_WANT_PHASES))
+    tks_text_clear(&report->line);
+    if ((report->wanted & TKS_WANT_LOG) && is_under_log_over(&subject))
+        tks_fold_kernel(recorder, kernel);
+    else if (report->wanted & TKS_WANT_LOG)
+        make_line(report, &subject);
+    if (report->wanted & (TKS_WANT_RECORDS | TKS_WANT_PHASES))
         make_record(report, &subject);
     if (report->wanted & TKS_WANT_KERNELS)
         make_table(report, &subject);
+}
+
+void tks_make_report_of_folded(tks_report *report, tks_recorder *recorder, uint64_t thread_id) {
+    static const tks_kernel unnamed;
+    const tks_folded *folded = &recorder->kernels.folded;
+    report_subject subject = {recorder, &unnamed, thread_id, 0, TKS_CUT_SHORT};
+    uint64_t reading = tks_now(&recorder->hot) - TKS_GET(recorder->hot.offset);
+    tks_reports_under_way++;
+    tks_tally_clear(&recorder->kernels.gathered);
+    tks_tally_merge(&recorder->kernels.gathered, &folded->tally);
+    if (!make_profile(&report->record, &subject, reading))
+        return;
+    tks_record_context context = {
+        .start_ns = unix_ns_at(folded->start, reading),
+        .folded = folded->kernels,
+        .has_cpu = TKS_GET(recorder->kernels.meter.on),
+        .cpu_ns = tks_minus(report->record.made.profile.wall_ns, folded->waited_ns)};
+    write_line(report, &subject, reading, &context);
 }
 
 void tks_free_report(tks_report *report) {

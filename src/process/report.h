@@ -35,6 +35,8 @@ extern TKS_INTERNAL atomic_uint tks_reports_under_way;
 
 void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread_id, size_t kernel,
                      tks_ending ending);
+/* For a fresh report: an unnamed record of the kernels that were folded into the thread. */
+void tks_make_report_of_folded(tks_report *report, tks_recorder *recorder, uint64_t thread_id);
 /* The keys that all records of this thread and table share. */
 void tks_put_origin_keys(tks_text *text, const tks_recorder *recorder, uint64_t thread_id);
 void tks_free_report(tks_report *report);

@@ -129,6 +129,7 @@ void tks_forget_settings(void) {
     tks_set_watch_folder("");
     tks_drop_callbacks();
     tks_settings.wanted = 0;
+    tks_settings.log_over = tks_settings.trace_over_ns = 0;
     tks_settings.switched_off = false;
     tks_gate = TKS_GATE_UNSET;
 }

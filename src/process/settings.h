@@ -50,6 +50,8 @@ typedef struct tks_setting_values {
     atomic_uint wanted;
     bool switched_off;
     char *run, *focus, *watch_folder;
+    tks_atomic64 log_over, trace_over_ns; /* what is shorter gets no record, or no span */
+    atomic_bool log_over_is_time;
     tks_callbacks callbacks;
     tks_identity identity;          /* found when first needed */
     atomic_uint origin_version;     /* rises when `run` or `identity` changes */

@@ -74,7 +74,7 @@ static void take_up_file(tks_sink *sink, const tks_file *file) {
     sink->file = *file;
     sink->open = true;
     if (file->regular)
-        tks_os_check_file(file, sink->open_path.bytes, &sink->size);
+        tks_os_check_file(&sink->file, sink->open_path.bytes, &sink->size);
 }
 
 /* A file that will not open is tried again each time: a build may yet make its folder. */
@@ -126,11 +126,16 @@ void tks_sink_close(tks_sink *sink) {
         tks_os_close(&sink->file);
 }
 
+void tks_sink_write(tks_sink *sink, const tks_text *text) {
+    if (tks_sink_check(sink, "", tks_os_write(&sink->file, text->bytes, text->length)))
+        sink->size += text->length;
+}
+
 bool tks_sink_append(tks_sink *sink, const tks_text *text) {
     tks_lock(&sink->lock);
     bool wanted = sink->path;
     if (!text->failed && tks_sink_open(sink, TKS_TO_APPEND))
-        tks_sink_check(sink, "", tks_os_write(&sink->file, text->bytes, text->length));
+        tks_sink_write(sink, text);
     tks_unlock(&sink->lock);
     return wanted;
 }

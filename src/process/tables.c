@@ -2,9 +2,25 @@
 
 #include "../base/memory.h"
 #include "../profile/labels.h"
-#include "settings.h"
+
+enum { TABLE_BUCKETS = 2048 };
 
 tks_known_table *_Atomic tks_tables;
+unsigned tks_key_before_first;
+
+static struct {
+    tks_known_table *last;
+    tks_known_table *_Atomic by_key[TABLE_BUCKETS];
+    tks_known_table *by_name[TABLE_BUCKETS];
+} table_index;
+
+static tks_known_table *_Atomic *bucket_of_key(unsigned key) {
+    return &table_index.by_key[key / TKS_GATE_STATES % TABLE_BUCKETS];
+}
+
+static tks_known_table **bucket_of_name(const char *name) {
+    return &table_index.by_name[tks_hash(name) % TABLE_BUCKETS];
+}
 
 static void free_table(tks_known_table *known) {
     if (known->names)
@@ -28,24 +44,28 @@ static tks_known_table *copy_table(const tks_table *table) {
 
 /* Needs the settings' lock. */
 static tks_known_table *add_table(const tks_table *table) {
-    static unsigned last_key;
     tks_known_table *known = copy_table(table);
     if (!known)
         return NULL;
-    known->key = last_key += TKS_GATE_STATES;
+    tks_known_table *last = table_index.last;
+    known->key = (last ? last->key : tks_key_before_first) + TKS_GATE_STATES;
     if (!table->timers)
         known->handle = (tks_table){.key = known->key, .name = known->names->table};
-    tks_known_table *_Atomic *link = &tks_tables;
-    while (*link)
-        link = &(*link)->next;
-    *link = known;
+    known->next_by_key = *bucket_of_key(known->key);
+    known->next_by_name = *bucket_of_name(table->name);
+    if (last)
+        last->next = known;
+    else
+        tks_tables = known;
+    table_index.last = *bucket_of_name(table->name) = *bucket_of_key(known->key) = known;
     return known;
 }
 
 /* One list is one table, whichever modules hold a copy of it. A plugin that is loaded again goes on
  * with its table, but not with hooks that it set, as their code may have changed. */
 static tks_known_table *find_same_list(const tks_table *table) {
-    for (tks_known_table *known = tks_tables; known; known = known->next) {
+    for (tks_known_table *known = *bucket_of_name(table->name); known;
+         known = known->next_by_name) {
         if (known->handle.key || !tks_is_copy_of(known->names, table))
             continue;
         if (known->hooks_set_through == (uintptr_t)table)
@@ -57,9 +77,9 @@ static tks_known_table *find_same_list(const tks_table *table) {
 
 tks_known_table *tks_find_table(tks_table *table) {
     unsigned key = atomic_load(tks_shared(&table->key));
-    tks_known_table *known = tks_tables;
+    tks_known_table *known = *bucket_of_key(key);
     while (known && known->key != key)
-        known = known->next;
+        known = known->next_by_key;
     return known;
 }
 
@@ -78,9 +98,9 @@ tks_known_table *tks_learn_table(tks_table *table) {
 
 tks_known_table *tks_table_named(const char *name) {
     tks_lock(&tks_settings.lock);
-    tks_known_table *known = tks_tables;
+    tks_known_table *known = *bucket_of_name(name);
     while (known && !(known->handle.key && !strcmp(known->names->table, name)))
-        known = known->next;
+        known = known->next_by_name;
     if (!known)
         known = add_table(&(tks_table){.name = name});
     tks_unlock(&tks_settings.lock);
@@ -101,6 +121,9 @@ void tks_restart_tables_in_child(void) {
 }
 
 void tks_forget_tables(void) {
+    if (table_index.last)
+        tks_key_before_first = table_index.last->key;
+    memset(&table_index, 0, sizeof table_index);
     for (tks_known_table *known = atomic_exchange(&tks_tables, NULL), *next; known; known = next) {
         next = known->next;
         free_table(known);

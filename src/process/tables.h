@@ -7,6 +7,7 @@
 
 #include "../profile/profile.h"
 #include "../record/sums.h"
+#include "settings.h"
 
 typedef struct tks_pass_hooks {
     tks_pass_hook *before, *after;
@@ -15,6 +16,7 @@ typedef struct tks_pass_hooks {
 
 typedef struct tks_known_table {
     struct tks_known_table *_Atomic next;
+    struct tks_known_table *next_by_key, *next_by_name; /* in two hash tables */
     unsigned key;     /* never used again, so a tks_table that outlives this finds nothing */
     tks_table handle; /* of a table made at run time */
     tks_names *names;
@@ -29,6 +31,13 @@ typedef struct tks_known_table {
 } tks_known_table;
 
 extern TKS_INTERNAL tks_known_table *_Atomic tks_tables;
+
+extern TKS_INTERNAL unsigned tks_key_before_first;
+
+/* A table's place in the list. A key that is no table's gives a number that is nobody's. */
+static inline size_t tks_index_of_key(unsigned key) {
+    return (key - tks_key_before_first) / TKS_GATE_STATES - 1;
+}
 
 /* The public structs must suit C99 and C++, so their shared words are not declared atomic. */
 static inline atomic_uint *tks_shared(unsigned *word) {

@@ -27,7 +27,7 @@ static void free_lane(tks_lane *lane) {
     tks_free_timeline(lane);
     tks_end_watch(&lane->watch, &lane->recorder);
     tks_free_report(&lane->report);
-    tks_free_tree(&lane->cleared);
+    tks_free_maker(&lane->maker);
     tks_free_recorder(&lane->recorder);
     tks_free(lane);
 }
@@ -49,6 +49,7 @@ void tks_remove_thread(tks_thread *thread) {
         next = lane->next;
         free_lane(lane);
     }
+    tks_free(thread->by_table);
     tks_free(thread);
 }
 
@@ -61,6 +62,26 @@ void tks_leave_other_threads_behind(void) {
         thread->next = tks_threads.left_behind;
         tks_threads.left_behind = thread;
     }
+}
+
+/* ---- The lanes that are awake ---- */
+
+void tks_put_to_sleep(tks_lane *lane) {
+    if (!lane->awake_link)
+        return;
+    *lane->awake_link = lane->next_awake;
+    if (lane->next_awake)
+        lane->next_awake->awake_link = lane->awake_link;
+    lane->awake_link = NULL;
+}
+
+void tks_put_first_among_awake(tks_lane *lane) {
+    tks_put_to_sleep(lane);
+    lane->awake_link = &lane->thread->awake;
+    lane->next_awake = lane->thread->awake;
+    if (lane->next_awake)
+        lane->next_awake->awake_link = &lane->next_awake;
+    lane->thread->awake = lane;
 }
 
 /* ---- Joining ---- */
@@ -88,7 +109,15 @@ static bool start_lane(tks_lane *lane) {
     tks_lock(&tks_threads.lock);
     tks_choose_clock();
     tks_thread *thread = tks_this.thread ? tks_this.thread : add_this_thread();
-    if (thread) {
+    size_t index = tks_index_of_key(lane->table->key);
+    bool started =
+        thread && TKS_RESERVE_ZEROED(thread->by_table, thread->table_capacity, index + 1);
+    if (thread && !started && !thread->lanes) {
+        tks_os_watch_thread(NULL);
+        tks_remove_thread(thread);
+    }
+    if (started) {
+        thread->by_table[index] = lane;
         tks_start_recorder(&lane->recorder, ++tks_threads.lanes_made);
         lane->is_metered = tks_wants(TKS_WANT_LOG);
         if (lane->is_metered)
@@ -97,9 +126,10 @@ static bool start_lane(tks_lane *lane) {
         lane->thread = thread;
         lane->next = thread->lanes;
         thread->lanes = lane;
+        tks_put_first_among_awake(lane);
     }
     tks_unlock(&tks_threads.lock);
-    return thread;
+    return started;
 }
 
 tks_lane *tks_add_lane(tks_known_table *table) {
@@ -119,9 +149,8 @@ tks_lane *tks_add_lane(tks_known_table *table) {
 uint64_t tks_visit_lanes(const tks_known_table *table, tks_visitor *visit, void *context) {
     uint64_t stuck = 0, deadline = tks_in_a_second();
     for (tks_thread *thread = tks_threads.first; thread; thread = thread->next) {
-        for (tks_lane *lane = thread->lanes; lane; lane = lane->next) {
-            if (table && lane->table != table)
-                continue;
+        tks_lane *lane = table ? tks_lane_of(thread, tks_index_of_key(table->key)) : thread->lanes;
+        for (; lane; lane = table ? NULL : lane->next) {
             thread->awaited = true;
             bool locked = tks_lock_by(&lane->recorder.lock, deadline);
             thread->awaited = false;

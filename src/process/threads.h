@@ -21,7 +21,8 @@ typedef struct tks_lane {
     tks_known_table *table;
     struct tks_thread *thread;
     struct tks_lane *next;
-    tks_tree cleared;     /* what the thread's profile leaves out */
+    struct tks_lane *next_awake, **awake_link; /* the link is null while it sleeps */
+    tks_maker maker;                           /* of the profiles that the program asks for */
     uintptr_t hook_depth; /* of the host's stack, where the outermost pass hook was called */
 
     tks_report report;
@@ -34,6 +35,9 @@ typedef struct tks_lane {
 typedef struct tks_thread {
     struct tks_thread *next, **link;
     tks_lane *_Atomic lanes;
+    tks_lane **by_table; /* by a table's index; it grows under the list's lock */
+    size_t table_capacity;
+    tks_lane *awake; /* the owner's: the lanes that a pause must reach, the last used first */
     struct tks_local *local;
     uint64_t id;
     char name[TKS_OS_NAME_SIZE];
@@ -86,13 +90,19 @@ static inline tks_lane *tks_own_lanes(void) {
     return tks_this.thread ? TKS_GET(tks_this.thread->lanes) : NULL;
 }
 
+static inline tks_lane *tks_lane_of(const tks_thread *thread, size_t table_index) {
+    return thread && table_index < thread->table_capacity ? thread->by_table[table_index] : NULL;
+}
+
 /* The calling thread's lane for the table with this key, or null. */
 static inline tks_lane *tks_find_lane(unsigned key) {
-    tks_lane *lane = tks_own_lanes();
-    while (lane && lane->table->key != key)
-        lane = lane->next;
-    return lane;
+    tks_lane *lane = tks_lane_of(tks_this.thread, tks_index_of_key(key));
+    return lane && lane->table->key == key ? lane : NULL;
 }
+
+/* For the owner. */
+void tks_put_first_among_awake(tks_lane *lane);
+void tks_put_to_sleep(tks_lane *lane);
 
 /* Null without memory, and in the last moments of a thread. */
 tks_lane *tks_add_lane(tks_known_table *table);

@@ -79,6 +79,8 @@ static void play_to_trace(tks_lane *lane, tks_batch *batch, uint64_t now) {
         tks_write_trace_events(&tks_files.trace, &player->track);
     if (ends_all)
         tks_end_spans(player, batch, now);
+    else if (tks_files.trace.moves)
+        tks_hide_spans(player, batch);
 }
 
 static void play_without_trace(tks_player *player, tks_batch *batch, uint64_t now) {
@@ -123,7 +125,8 @@ void tks_play_timeline(tks_lane *lane, size_t ending) {
     tks_batch batch = {.next = timeline->notes.items + timeline->played,
                        .end = timeline->notes.items + count,
                        .kernels = lane->recorder.kernels.open,
-                       .ending = ending};
+                       .ending = ending,
+                       .least_ns = TKS_GET(tks_settings.trace_over_ns)};
     if (tks_wants(TKS_WANT_PHASES))
         batch.phases = &tks_innermost(&lane->recorder)->phases;
     if (!lane->closed && !timeline->player.broken)

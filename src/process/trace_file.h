@@ -11,6 +11,7 @@
 typedef struct tks_trace_file {
     tks_sink sink;
     tks_atomic64 limit; /* bytes */
+    atomic_uint moves;  /* under way; meanwhile no batch may leave a span open */
     unsigned named_in;  /* the sink's opening in which this process was named */
     uint64_t streamed;  /* bytes sent to a pipe, which has no size */
 } tks_trace_file;

@@ -68,7 +68,6 @@ void tks_drain(tks_hot *hot, tks_cell_reader *reader, tks_tally *tally) {
     for (tks_frame *frame = hot->frames + 1; !deep && frame <= top; frame++)
         if (TKS_GET(frame->node)->slot)
             tks_touch(hot, TKS_GET(frame->node));
-    tks_tally_compact_if_grown(tally);
 }
 
 uint64_t tks_now(tks_hot *hot) {

@@ -19,62 +19,45 @@ void tks_gather_current(tks_recorder *recorder) {
     tks_mark_running(&recorder->hot, &kernels->gathered);
 }
 
-static void add_to_cache(tks_getter_cache *cache, const tks_tally *tally) {
-    for (size_t i = 0; i < tally->count; i++) {
-        const tks_item *item = &tally->items[i];
-        if (!item->node->slot)
-            continue;
-        tks_cached_timer *timer = &cache->timers[item->node->name->index];
-        if (timer->as_of != cache->as_of)
-            *timer = (tks_cached_timer){.as_of = cache->as_of};
-        timer->calls += item->figures.calls;
-        timer->ticks += item->figures.total;
-    }
-}
-
-/* Totals since the last edge may grow with no event, so they stay out, and are read from slots. */
-static void cache_innermost(tks_recorder *recorder) {
-    tks_kernels *kernels = &recorder->kernels;
-    tks_tally *since_edge = &kernels->gathered;
-    tks_lock(&recorder->lock);
-    tks_tally_clear(since_edge);
-    tks_peek(&recorder->hot, &kernels->cells, since_edge);
-    for (size_t i = 0; i < since_edge->count; i++)
-        since_edge->items[i].figures.total = 0;
-    add_to_cache(&recorder->getters, since_edge);
-    add_to_cache(&recorder->getters, &tks_innermost(recorder)->own);
-    add_to_cache(&recorder->getters, &tks_innermost(recorder)->inner);
-    tks_unlock(&recorder->lock);
-}
-
-/* Null if the timer has no figures in the current kernel. */
-static const tks_cached_timer *cached_timer(tks_recorder *recorder, int id) {
+static void refill_cache(tks_recorder *recorder) {
     tks_getter_cache *cache = &recorder->getters;
+    const tks_kernel *kernel = tks_current_kernel(recorder);
+    cache->filling++;
+    cache->kernel_changes = recorder->kernels.changes;
+    cache->kernel = kernel;
+    tks_add_to_getter_cache(cache, kernel->own.items, kernel->own.count);
+    if (!tks_is_showing_dump(recorder)) /* a dumped kernel's own tally has these already */
+        tks_add_to_getter_cache(cache, kernel->inner.items, kernel->inner.count);
+}
+
+/* The timer's figures up to the last edge. */
+static tks_cached_timer cached_timer(tks_recorder *recorder, int id) {
+    tks_getter_cache *cache = &recorder->getters;
+    if (!tks_caches_kernel(cache, tks_current_kernel(recorder), recorder->kernels.changes))
+        refill_cache(recorder);
+    bool has_figures = (size_t)id < cache->capacity && cache->timers[id].filling == cache->filling;
+    return has_figures ? cache->timers[id] : (tks_cached_timer){0};
+}
+
+/* Null if the timer can have no figures since that edge. */
+static tks_slot *live_slot(tks_recorder *recorder, int id) {
     tks_hot *hot = &recorder->hot;
-    if ((unsigned)id >= hot->slot_count ||
-        !TKS_RESERVE_ZEROED(cache->timers, cache->capacity, hot->slot_count))
-        return NULL;
-    if (cache->as_of != hot->last_event) {
-        cache->as_of = hot->last_event;
-        if (tks_is_showing_dump(recorder))
-            add_to_cache(cache, &recorder->kernels.dumped.own);
-        else
-            cache_innermost(recorder);
-    }
-    return cache->timers[id].as_of == cache->as_of ? &cache->timers[id] : NULL;
+    bool has_run = (unsigned)id < hot->slot_count && tks_name_in(&hot->slots[id]);
+    return has_run && !tks_is_showing_dump(recorder) ? &hot->slots[id] : NULL;
 }
 
 uint64_t tks_current_calls(tks_recorder *recorder, int id) {
-    const tks_cached_timer *timer = cached_timer(recorder, id);
-    return timer ? timer->calls : 0;
+    uint64_t calls = cached_timer(recorder, id).calls;
+    const tks_slot *slot = live_slot(recorder, id);
+    for (tks_node *node = slot ? slot->paths[0].node->first : NULL; node; node = node->next_of_name)
+        calls += TKS_GET(node->calls);
+    return calls;
 }
 
 uint64_t tks_current_ticks(tks_recorder *recorder, int id) {
-    const tks_cached_timer *timer = cached_timer(recorder, id);
-    if (!timer)
-        return 0;
-    if (tks_is_showing_dump(recorder))
-        return timer->ticks;
-    tks_slot *slot = &recorder->hot.slots[id];
-    return timer->ticks + TKS_GET(slot->ticks) + (slot->depth ? tks_now(&recorder->hot) : 0);
+    uint64_t ticks = cached_timer(recorder, id).ticks;
+    tks_slot *slot = live_slot(recorder, id);
+    if (slot)
+        ticks += TKS_GET(slot->ticks) + (slot->depth ? tks_now(&recorder->hot) : 0);
+    return ticks;
 }

@@ -10,6 +10,8 @@ static void clear_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     tks_text_clear(&kernel->phases.lines);
     kernel->phases.count = kernel->sequence = kernel->inner_sequence = 0;
     kernel->waited_ns = kernel->own_ticks = 0;
+    kernel->began_at = TKS_GET(recorder->hot.last);
+    tks_clear_folded(&kernel->folded);
     kernel->inherited = false;
     recorder->kernels.changes++;
     kernel->had_inner = false;
@@ -20,7 +22,10 @@ bool tks_prepare_kernels(tks_recorder *recorder) {
     tks_kernels *kernels = &recorder->kernels;
     kernels->cells.last_edge = TKS_GET(recorder->hot.last);
     kernels->count = 1;
-    return TKS_RESERVE_ZEROED(kernels->open, kernels->capacity, 1);
+    if (!TKS_RESERVE_ZEROED(kernels->open, kernels->capacity, 1))
+        return false;
+    kernels->open[0].began_at = TKS_GET(recorder->hot.last);
+    return true;
 }
 
 void tks_meter_kernels(tks_recorder *recorder) {
@@ -32,11 +37,24 @@ void tks_number_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     kernel->sequence = ++recorder->names->last_sequence;
 }
 
+/* To the readers that keep up with the figures, so as never to sum them all again. */
+static void pass_on_drained(tks_recorder *recorder, tks_tally drained) {
+    if (recorder->has_cleared)
+        tks_tally_merge(&recorder->since_clear, &drained);
+    if (tks_caches_kernel(&recorder->getters, tks_innermost(recorder), recorder->kernels.changes))
+        tks_add_to_getter_cache(&recorder->getters, drained.items, drained.count);
+}
+
 void tks_drain_into_innermost(tks_recorder *recorder) {
     tks_kernel *kernel = tks_innermost(recorder);
     tks_wait_meter *meter = &recorder->kernels.meter;
     kernel->own_ticks += TKS_GET(recorder->hot.last) - recorder->kernels.cells.last_edge;
+    size_t old_count = kernel->own.count;
     tks_drain(&recorder->hot, &recorder->kernels.cells, &kernel->own);
+    if (kernel->own.count > old_count)
+        pass_on_drained(recorder, (tks_tally){.items = kernel->own.items + old_count,
+                                              .count = kernel->own.count - old_count});
+    tks_tally_compact_if_grown(&kernel->own);
     tks_check_meter(meter, tks_reading(&recorder->hot));
     kernel->waited_ns += TKS_GET(meter->waited_ns);
     TKS_SET(meter->waited_ns, 0);
@@ -140,6 +158,7 @@ void tks_zero_kernels(tks_recorder *recorder) {
             tks_number_kernel(recorder, kernel);
     }
     kernels->idle = 0;
+    tks_clear_folded(&kernels->folded);
     if (kernels->meter.on)
         tks_meter_kernels(recorder);
     recorder->hot.last_event += TKS_EVENT_STEP;
@@ -150,6 +169,7 @@ static void free_kernel(tks_kernel *kernel) {
     tks_text_free(&kernel->phases.lines);
     tks_free(kernel->own.items);
     tks_free(kernel->inner.items);
+    tks_free(kernel->folded.tally.items);
 }
 
 void tks_free_kernels(tks_kernels *kernels) {
@@ -158,6 +178,7 @@ void tks_free_kernels(tks_kernels *kernels) {
     free_kernel(&kernels->dumped);
     tks_free(kernels->open);
     tks_free(kernels->gathered.items);
+    tks_free(kernels->folded.tally.items);
 }
 
 /* ---- Reading ---- */

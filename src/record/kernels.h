@@ -7,6 +7,7 @@
 #define TKS_KERNELS_H
 
 #include "cells.h"
+#include "folding.h"
 #include "sums.h"
 #include "waiting.h"
 
@@ -23,13 +24,15 @@ typedef struct tks_kernel {
     uint64_t sequence;       /* its number in the process and table; 0 while it is unnamed */
     uint64_t inner_sequence; /* of the kernel that last ended inside it, or 0 */
     uint64_t start;          /* the clock's reading */
+    uint64_t began_at;       /* the same instant, in the recorder's time */
     uint64_t own_ticks;      /* the sum of the self times in `own` */
     const tks_node *base;    /* the node that was on top when it began */
     bool inherited;          /* it began in the process that forked this one */
     uint64_t waited_ns;      /* off the processor, in its own time up to the last edge */
     bool had_inner;
-    tks_tally own;   /* its record, up to the last edge */
-    tks_tally inner; /* the kernels that have ended inside it */
+    tks_tally own;     /* its record, up to the last edge */
+    tks_tally inner;   /* the kernels that have ended inside it */
+    tks_folded folded; /* those of them that the log has no record of */
 
     bool in_focus; /* set by whoever numbers it: its tables and spans are wanted */
     tks_phases phases;
@@ -38,9 +41,10 @@ typedef struct tks_kernel {
 typedef struct tks_kernels {
     tks_kernel *open; /* those past `count` keep their buffers, for the next to use */
     size_t count, capacity;
-    uint64_t changes; /* rises whenever an open kernel begins, ends, or is described anew */
-    uint32_t skipped; /* begins that did not happen, whose ends are no fault */
-    uint64_t idle;    /* the time of unnamed kernels that were not worth a record */
+    uint64_t changes;  /* rises whenever an open kernel begins, ends, or is described anew */
+    uint32_t skipped;  /* begins that did not happen, whose ends are no fault */
+    uint64_t idle;     /* the time of unnamed kernels that were not worth a record */
+    tks_folded folded; /* kernels that the log has no record of, with no named one around them */
     tks_cell_reader cells;
     tks_wait_meter meter;
     tks_tally gathered;

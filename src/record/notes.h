@@ -16,7 +16,8 @@ typedef enum tks_note_kind {
     TKS_NOTE_REMOVAL, /* a frame is taken out */
     TKS_NOTE_RESTART, /* a frame's kernel ends, and begins anew */
     TKS_NOTE_OUTPUT,  /* time has stood still, for output or a callback */
-    TKS_NOTE_HOOK     /* the same, for a pass hook */
+    TKS_NOTE_HOOK,    /* the same, for a pass hook */
+    TKS_NOTE_SLEEP    /* the same, while nothing was open; it has no span */
 } tks_note_kind;
 
 typedef union tks_note_subject {

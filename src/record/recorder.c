@@ -44,12 +44,14 @@ void tks_zero_recorder(tks_recorder *recorder) {
     start_cpu_meter(recorder);
     tks_zero_kernels(recorder);
     tks_zero_sums(&recorder->sums);
+    tks_tally_clear(&recorder->since_clear);
     recorder->new_faults.count = recorder->new_faults.taken = 0;
 }
 
 void tks_free_recorder(tks_recorder *recorder) {
     tks_free_kernels(&recorder->kernels);
     tks_free_sums(&recorder->sums);
+    tks_free(recorder->since_clear.items);
     tks_free(recorder->getters.timers);
     tks_free(recorder->new_faults.items);
     tks_free(recorder->hot.frames);

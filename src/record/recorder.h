@@ -21,6 +21,8 @@ typedef struct tks_recorder {
     tks_kernels kernels;
     tks_sums sums; /* of finished kernels; its tree has the nodes that all parts point at */
     tks_getter_cache getters;
+    bool has_cleared; /* the thread's profile; from then on each drain adds to `since_clear` */
+    tks_tally since_clear;
     tks_new_faults new_faults;
 } tks_recorder;
 

@@ -61,7 +61,10 @@ static tks_node *make_node(tks_tree *tree, tks_node *parent, const tks_name *nam
     node->name = name;
     add_edge(tree, (tks_edge){parent, name, node});
     node->first = tks_find_child(tree, NULL, name);
-    if (!node->first) {
+    if (node->first) {
+        node->next_of_name = node->first->next_of_name;
+        node->first->next_of_name = node;
+    } else {
         node->first = node;
         add_edge(tree, (tks_edge){NULL, name, node});
     }

@@ -25,6 +25,7 @@ typedef struct tks_node {
 
     struct tks_node *parent, *next; /* `next` is in order of making, so parents come first */
     struct tks_node *first;         /* of this name; its `sum` alone holds the timer's total */
+    struct tks_node *next_of_name;  /* from `first`, these lead to all the others */
     const tks_name *name;           /* null at the root */
     tks_figures sum;                /* of finished kernels; in other trees, all that there is */
 

@@ -56,6 +56,7 @@ static void use_everything(bool with_focus) {
                                  {"TICKSLOT_OUTPUT", "tables"},
                                  {"TICKSLOT_IGC_DIR", "."},
                                  {"TICKSLOT_RUN", "run"},
+                                 {"TICKSLOT_LOG_OVER", with_focus ? "100ns" : ""},
                                  {"TICKSLOT_FOCUS", with_focus ? "-inner" : ""},
                                  {"TICKSLOT_PRINT", "kernels,process,phases"}};
     remove("log");

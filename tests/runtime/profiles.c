@@ -247,3 +247,20 @@ TEST(every_call_takes_a_null_table) {
     SAME(finished(), "- 1: A 1/1/1");
     SAME(printed(), "");
 }
+
+TEST(among_many_tables_a_running_timer_still_loses_no_time_and_gains_no_output) {
+    tks_on_text(slow_text, NULL);
+    tks_table *idle = tks_new_table("idle");
+    int id = tks_new_timer(idle, "x");
+    tks_leave(tks_enter(idle, id));
+    TIME_SCOPE(T);
+    for (int i = 0; i < 100; i++) {
+        tick(1);
+        tks_dump(tks_new_table(format("table %d", i)), NULL, 0);
+    }
+    tks_scope scope = tks_enter(idle, id);
+    tick(3);
+    tks_leave(scope);
+    EQUAL(getTimerTicks(TIMER_T), 103);
+    EQUAL(tks_read(idle, id, TKS_READ_TICKS), 3);
+}

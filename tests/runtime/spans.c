@@ -17,7 +17,7 @@ typedef struct edge {
     json_object *event;
 } edge;
 
-/* A kernel's span may be written at its end. It begins before the whole spans that lie within it.
+/* A span may be written at its end. It begins before the whole spans that lie within it.
  */
 static int place_to_begin(const edge *edges, int count, int64_t ns) {
     int place = count, depth = 0;
@@ -39,7 +39,7 @@ static int add_edges(edge *edges, int count, json_object *event) {
         edges[count] = first;
         return count + 1;
     }
-    int place = is_kernel(event) ? place_to_begin(edges, count, first.ns) : count;
+    int place = place_to_begin(edges, count, first.ns);
     memmove(edges + place + 1, edges + place, (size_t)(count - place) * sizeof *edges);
     edges[place] = (edge){'B', first.ns, event};
     edges[count + 1] = (edge){'E', first.ns + nanoseconds(event, "dur"), event};

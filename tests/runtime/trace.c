@@ -285,3 +285,52 @@ TEST(a_trace_can_go_down_a_pipe) {
     write_file("trace", bytes);
     SAME(spans_of("trace"), "@one{ Alpha{ +1 } } @two{ Alpha{ +1 } }");
 }
+
+TEST(only_the_innermost_spans_begin_again_for_each_dumped_kernel) {
+    start_tracing();
+    for (int i = 0; i < 300; i++)
+        startTimer(TIMER_A);
+    dumpAllTimers("first", true);
+    tick(1);
+    for (int i = 0; i < 300; i++)
+        stopTimer(TIMER_A);
+    SPEND(B, 2);
+    dumpAllTimers("second", true);
+    const char *spans = strstr(traced(), "@second{");
+    EQUAL(count_of(spans, "Alpha"), 256);
+    HAS(spans, "} Beta{ +2 } }");
+}
+
+static void *compile_until_told(void *stop) {
+    tks_table *other = tks_new_table("other");
+    TIME_SCOPE(T);
+    while (!*(atomic_bool *)stop) {
+        run_kernel("k", 3);
+        tks_leave(tks_enter_kernel(other, "k"));
+    }
+    return NULL;
+}
+
+/* spans_of fails for a span that is never ended. */
+TEST(the_trace_can_move_while_threads_run) {
+    enum { FILES = 12 };
+    atomic_bool stop = false;
+    pthread_t threads[2];
+    drop_callbacks();
+    tks_set("TICKSLOT_TRACE_LIMIT", "128K");
+    catch_errors();
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        pthread_create(&threads[i], NULL, compile_until_told, &stop);
+    for (int i = 0; i < FILES; i++) {
+        const char *path = format("trace%d", i);
+        tks_set("TICKSLOT_TRACE", path);
+        while (access(path, F_OK) != 0)
+            usleep(100);
+    }
+    tks_set("TICKSLOT_TRACE", "");
+    stop = true;
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    for (int i = 0; i < FILES; i++)
+        ck_assert(*spans_of(format("trace%d", i)));
+}
