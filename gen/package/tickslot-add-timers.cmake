@@ -20,6 +20,18 @@ function(_tickslot_link_blocks target property)
   set_property(TARGET ${target} PROPERTY ${property} "$<BUILD_INTERFACE:tickslot::blocks>" ${libraries})
 endfunction()
 
+# A table is hidden in its module. So a user of a shared library gets a copy from this archive, if it
+# times anything; the copies of one list are one table at run time.
+function(_tickslot_share_table target archive source step)
+  add_library(${archive} STATIC "${source}")
+  add_dependencies(${archive} ${step})
+  set_target_properties(${archive} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>"
+    COMPILE_DEFINITIONS "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${archive}>")
+endfunction()
+
 function(tickslot_add_timers target list)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" NAME OPTIONS)
   if(DEFINED arg_UNPARSED_ARGUMENTS OR "${arg_OPTIONS}" MATCHES "(^|;)--name")
@@ -64,15 +76,19 @@ function(tickslot_add_timers target list)
   add_custom_target(${step} DEPENDS "${stem}.stamp")
   add_dependencies(${target} ${step})
 
-  set_source_files_properties("${stem}.c" TARGET_DIRECTORY ${target} PROPERTIES
+  set_source_files_properties("${stem}.c" DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    TARGET_DIRECTORY ${target} PROPERTIES
     GENERATED TRUE LANGUAGE ${language} SKIP_UNITY_BUILD_INCLUSION TRUE SKIP_PRECOMPILE_HEADERS TRUE)
   target_sources(${target} PRIVATE "${stem}.c")
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
 
-  # The table and the callback are hidden, so the users of a shared library cannot use them.
+  # Whoever sees the header must see the mode too, or its scopes would vanish with no word.
   get_target_property(type ${target} TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    _tickslot_share_table(${target} ${step}_table "${stem}.c" ${step})
+  endif()
   set(reach PRIVATE)
-  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+  if(type MATCHES "^(STATIC|OBJECT|SHARED)_LIBRARY$")
     set(reach PUBLIC)
   endif()
   if(TICKSLOT_BLOCKS)

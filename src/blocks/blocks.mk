@@ -5,7 +5,7 @@ BLOCKS_OBJECT := $(BUILD)/src/blocks/callback.o
 BLOCKS_LIB := $(BUILD)/libtickslot-blocks.a
 
 # Our own code is never counted. With LTO, gcc would go by the flags of the user's link.
-$(LIB_OBJECTS) $(BLOCKS_OBJECT): COMPILE += -fno-sanitize-coverage=trace-pc -fno-lto
+$(LIB_OBJECTS) $(SHARED_OBJECTS) $(BLOCKS_OBJECT): COMPILE += -fno-sanitize-coverage=trace-pc -fno-lto
 
 all: $(BLOCKS_LIB)
 

@@ -70,6 +70,23 @@ options_and_the_shared_library_work() {
     has headers 'NEEDED.*libtickslot'
 }
 
+a_shared_library_s_users_time_into_its_table() {
+    project installed '/^add_executable/,$d'
+    cat >>CMakeLists.txt <<END
+add_library(parser SHARED parse.c)
+target_link_libraries(parser PUBLIC tickslot::$1)
+tickslot_add_timers(parser timers.def)
+add_executable(app main.c)
+target_link_libraries(app PRIVATE parser)
+END
+    configure -DMEASURE_COMPILATION_TIME=ON
+    build
+    prints_table out/app
+    configure -DMEASURE_COMPILATION_TIME=OFF
+    build
+    holds_no_timing out/app
+}
+
 a_static_library_s_users_see_its_timers() {
     project installed '/^add_executable/,$d'
     mkdir core
@@ -128,6 +145,8 @@ check one_variable_counts_blocks fetched -DCMAKE_C_COMPILER=clang \
 check libraries_count_blocks_with_or_without_timers
 check the_switch_may_be_in_the_cxx_flags_of_a_project_with_both_languages
 check options_and_the_shared_library_work
+check a_shared_library_s_users_time_into_its_table tickslot
+check a_shared_library_s_users_time_into_its_table shared
 check a_static_library_s_users_see_its_timers
 check find_package_checks_the_version
 finish

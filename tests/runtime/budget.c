@@ -81,8 +81,8 @@ static int64_t count_named(json_object *log) {
 static json_object *log_of_random_program(unsigned seed, const char *over) {
     tks_release();
     remove("log");
-    use_test_clock();
-    tks_on_text(slow_text, NULL);
+    records();
+    collect_on_test_clock();
     log_over(over);
     run_random_program(seed, 3000);
     tks_release();

@@ -276,6 +276,10 @@ void set_up(void) {
 #endif
     ck_assert(!chdir(folder));
     now = 1000;
+    collect_on_test_clock();
+}
+
+void collect_on_test_clock(void) {
     use_test_clock();
     tks_on_record(collect_record, &all_records);
     tks_on_text(collect_text, &all_text);

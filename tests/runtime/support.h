@@ -37,6 +37,7 @@
 void add_test(const char *file, const TTest *test, int count);
 void set_up(void);
 void tear_down(void);
+void collect_on_test_clock(void); /* as set_up does, for a test that has called tks_release */
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 #define SAME ck_assert_str_eq

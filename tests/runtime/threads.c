@@ -129,7 +129,13 @@ static void *compile_kernels(void *unused) {
 static uint64_t check_sums(void) {
     const tks_profile *profile;
     uint64_t self = 0, calls = 0;
-    bool sound = tks_get_profile(TKS_TABLE, &profile, TKS_PROCESS) == TKS_OK;
+    /* On a very busy machine a thread may keep its lock for over a second. */
+    int result = TKS_STUCK_THREAD;
+    for (int attempt = 0; attempt < 10 && result == TKS_STUCK_THREAD; attempt++)
+        result = tks_get_profile(TKS_TABLE, &profile, TKS_PROCESS);
+    if (result != TKS_OK)
+        ck_abort_msg("the profile's result is %d", result);
+    bool sound = true;
     for (size_t i = 0; sound && i < profile->entry_count; i++) {
         const tks_entry *entry = &profile->entries[i];
         self += entry->self_ns;
