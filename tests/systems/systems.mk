@@ -55,12 +55,12 @@ test-cross: $(STATIC_LIB) ## compile for macOS, FreeBSD and Android
 
 # ---- This system after a long uptime, a suspend or a large parent ----
 
-MACHINE := $(BUILD)/tests/systems/machine
-$(MACHINE): tests/systems/machine.c $(STATIC_LIB) $(HEADERS)
+MACHINE_TEST := $(BUILD)/tests/systems/machine
+$(MACHINE_TEST): tests/systems/machine.c $(STATIC_LIB) $(HEADERS)
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(WARNINGS) -Iinclude -Itests/runtime $(CFLAGS) $(LDFLAGS) \
 	    -Wl,--wrap=clock_gettime $< $(STATIC_LIB) $(LIBS) -o $@
 
 TESTS += test-machine
-test-machine: $(MACHINE)
+test-machine: $(MACHINE_TEST)
 	@$(call suite,machine,env BUILD=$(BUILD) sh tests/systems/machine.sh)
