@@ -1,5 +1,7 @@
 #include "watch_file.h"
 
+#include "../record/recorder.h"
+
 /* ---- Paths ---- */
 
 /* False if there is no room. The paths of one timer share its first path's names. */
@@ -67,10 +69,12 @@ static void write_kernels(tks_watch_file *file, tks_recorder *recorder) {
     file->kernel_count = count;
     for (size_t i = 0; i < count; i++) {
         bool innermost = i + 1 == count;
-        const tks_kernel *kernel = innermost ? tks_innermost(recorder) : &recorder->kernels.open[i];
+        size_t depth = innermost ? recorder->kernels.count - 1 : i;
+        const tks_kernel *kernel = &recorder->kernels.open[depth];
         tks_watched_kernel *to = &file->kernels[i];
         to->began_ns = beginning_of(kernel, to, recorder, file->edge_ns);
         to->sequence = kernel->sequence;
+        to->depth = depth;
         to->inherited = kernel->inherited;
         to->own_ns = tks_ns(scale, kernel->own_ticks + (innermost ? uncharged : 0));
         to->base = (uintptr_t)kernel->base;

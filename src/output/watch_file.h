@@ -10,12 +10,15 @@
 #ifndef TKS_WATCH_FILE_H
 #define TKS_WATCH_FILE_H
 
-#include "../record/recorder.h"
+#include "../platform/platform.h"
 
-#define TKS_WATCH_MAGIC UINT64_C(0x3168637461776B74) /* "tkwatch1" */
+struct tks_node;
+struct tks_recorder;
+
+#define TKS_WATCH_MAGIC UINT64_C(0x3268637461776B74) /* "tkwatch2" */
 
 enum {
-    TKS_WATCHED_KERNELS = 6,
+    TKS_WATCHED_KERNELS = 16,
     TKS_WATCHED_TEXT = 2048,
     TKS_WATCHED_PATHS = 1536,
     TKS_WATCHED_NAME_BYTES = 32768
@@ -23,6 +26,7 @@ enum {
 
 typedef struct tks_watched_kernel {
     uint64_t sequence;  /* 0 if it is unnamed */
+    uint64_t depth;     /* how many kernels are around it, the unnamed one included */
     uint64_t inherited; /* it began in the process that forked this one */
     uint64_t key, has_key;
     uint64_t began_ns; /* by the system's monotonic clock */
@@ -41,7 +45,7 @@ typedef struct tks_watched_path {
 
 typedef struct tks_watch_file {
     tks_cell magic; /* written last */
-    uint64_t pid, root;
+    uint64_t pid, root, scope_ps;
     char origin[TKS_WATCHED_TEXT]; /* the keys that its records share: ,"pid":1,... or "" */
 
     tks_cell whereabouts; /* the node on top; it is not in `paths` if that is full */
@@ -59,12 +63,13 @@ typedef struct tks_watch_file {
 
 /* What the writer remembers, so that it writes only what has changed. */
 typedef struct tks_watch_writer { /* starts as zeros */
-    const tks_node *last_node;
+    const struct tks_node *last_node;
     size_t name_bytes;
     uint64_t kernel_changes;
 } tks_watch_writer;
 
 /* For the recorder's owner. Brings all but the first three lines of the file up to date. */
-void tks_write_watch_file(tks_watch_file *file, tks_watch_writer *writer, tks_recorder *recorder);
+void tks_write_watch_file(tks_watch_file *file, tks_watch_writer *writer,
+                          struct tks_recorder *recorder);
 
 #endif

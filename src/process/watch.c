@@ -1,5 +1,6 @@
 #include "watch.h"
 
+#include "../record/overhead.h"
 #include "report.h"
 #include "settings.h"
 
@@ -27,6 +28,7 @@ static void write_watch_head(tks_watch_file *file, tks_recorder *recorder, uint6
     tks_text_free(&origin);
     file->pid = tks_os_pid();
     file->root = (uintptr_t)&recorder->sums.tree.root;
+    file->scope_ps = tks_ns(tks_scale_at(tks_reading(&recorder->hot)), tks_scope_cost());
 }
 
 /* Under the recorder's lock, as the end of the process may be closing it. */

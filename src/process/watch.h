@@ -4,6 +4,7 @@
 #define TKS_WATCH_H
 
 #include "../output/watch_file.h"
+#include "../record/recorder.h"
 
 typedef struct tks_watch { /* starts as zeros */
     tks_watch_file *file;

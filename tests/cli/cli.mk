@@ -5,6 +5,8 @@ CLI_PARTS := $(filter-out %/main.o,$(CLI_OBJECTS))
 CLI_CHECKS := kernels waiting summary outliers growth growth_simulation compare exact gate noise depth statistics simulation
 CLI_SCRIPTS := copies omissions units commands real_compilers identity diff real_input launch scaling
 CLI_SCRIPTS += clock_choice
+CLI_CHECKS += spoilt_watch
+CLI_SCRIPTS += last_words
 CLI_FUZZ_RUNS ?= 20000
 
 CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)
@@ -20,7 +22,7 @@ $(CLI_MADE_UP): tests/cli/analysis/made_up.c $(FLAGS_STAMP)
 $(CLI_CHECKS:%=$(CLI_TESTS)/%): $(CLI_TESTS)/%: tests/cli/analysis/%.c $(CLI_MADE_UP) $(CLI_PARTS)
 	$(COMPILE) $(CHECK_CFLAGS) $(LDFLAGS) $< $(CLI_MADE_UP) $(CLI_PARTS) $(CLI_LIBS) $(CHECK_LIBS) -o $@
 
-$(CLI_TESTS)/subject: tests/cli/subject.c $(STATIC_LIB)
+$(CLI_TESTS)/subject $(CLI_TESTS)/mortal: $(CLI_TESTS)/%: tests/cli/%.c $(STATIC_LIB)
 	@mkdir -p $(@D)
 	$(COMPILE) -Itests/cli $(LDFLAGS) $< $(STATIC_LIB) $(LIBS) -o $@
 
@@ -31,6 +33,9 @@ $(CLI_CHECKS:%=test-cli-%): test-cli-%: $(CLI_TESTS)/%
 
 $(CLI_SCRIPTS:%=test-cli-%): test-cli-%: $(CLI_TEST_TOOLS)
 	@$(call suite,cli-$*,env BUILD=$(BUILD) sh tests/cli/$*.sh)
+
+NEEDS_test-cli-last_words := tmux
+test-cli-last_words: $(CLI_TESTS)/mortal
 
 test-cli-assertions:
 	@mkdir -p $(BUILD)

@@ -58,32 +58,42 @@ static const char *prepare_command(const run_rules *rules, int side) {
     return rules->prepare.at[rules->prepare.count == SIDES ? side : 0];
 }
 
-static _Noreturn void give_up(session *runs, const job *work, const run_result *result) {
-    explain_run(work, result);
+static void tell_deaths(job sides[SIDES]) {
+    tell_last_words(&sides[OLD].last_words, "old: ");
+    tell_last_words(&sides[NEW].last_words, "new: ");
+}
+
+static _Noreturn void give_up(session *runs, job sides[SIDES], size_t side,
+                              const run_result *result) {
+    explain_run(&sides[side], result);
+    tell_deaths(sides);
     end_session(runs);
     exit(interruption() ? status_for_signal(interruption()) : EXIT_ERROR);
 }
 
-/* The sides take turns to go first, so that a drift favours neither. */
-static void run_by_turns(session *runs, job sides[SIDES], run_kind kind, size_t count) {
+/* The sides take turns to go first, so that a drift favours neither. Returns the last run. If that
+ * does not count, the new side died in a kernel, which the logs may show to be a regression. */
+static run_result run_by_turns(session *runs, job sides[SIDES], run_kind kind, size_t count) {
     const char *word = kind == WARM_UP_RUN ? "warm-up" : "run";
     progress bar = start_progress();
-    for (size_t run = 0; run < count; run++) {
+    run_result result = {.verdict = RUN_COUNTS};
+    size_t side = OLD;
+    for (size_t run = 0; run < count && result.verdict == RUN_COUNTS; run++) {
         if (!bar.on_terminal)
             warn("%s %zu of %zu", word, run + 1, count);
-        for (size_t turn = 0; turn < SIDES; turn++) {
-            size_t side = (run + turn) % SIDES;
+        for (size_t turn = 0; turn < SIDES && result.verdict == RUN_COUNTS; turn++) {
+            side = (run + turn) % SIDES;
             double done = ((double)run + (double)turn / SIDES) / (double)count;
             bar.next_s = 0; /* draw now, as the next chance is a whole run away */
             show_progress(&bar, done, "%s %zu of %zu, %s", word, run + 1, count, side_names[side]);
-            run_result result = make_run(runs, &sides[side], kind);
-            if (result.verdict != RUN_COUNTS) {
-                end_progress(&bar);
-                give_up(runs, &sides[side], &result);
-            }
+            result = make_run(runs, &sides[side], kind);
         }
     }
     end_progress(&bar);
+    bool new_side_died = side == NEW && result.verdict == RUN_FAILED && result.deaths_in_kernels;
+    if (result.verdict != RUN_COUNTS && !new_side_died)
+        give_up(runs, sides, side, &result);
+    return result;
 }
 
 static void tell_failures(const job sides[SIDES]) {
@@ -120,12 +130,18 @@ int run_ab(options *given) {
 
     session runs = begin_session(rules);
     run_by_turns(&runs, sides, WARM_UP_RUN, rules->warmups);
-    run_by_turns(&runs, sides, MEASURED_RUN, rules->runs);
+    run_result last = run_by_turns(&runs, sides, MEASURED_RUN, rules->runs);
     end_session(&runs);
 
-    given->comparison.new_side_failed = sides[NEW].runs_failed > sides[OLD].runs_failed;
+    bool was_stopped = last.verdict != RUN_COUNTS;
+    given->comparison.new_side_failed =
+        was_stopped || sides[NEW].runs_failed > sides[OLD].runs_failed;
     char *paths[SIDES] = {logs[OLD]->path, logs[NEW]->path};
     int status = load_and_answer(given, (log_files){paths, SIDES, .old_count = 1}, answer_diff);
     tell_failures(sides);
+    explain_run(&sides[NEW], &last);
+    tell_deaths(sides);
+    if (was_stopped && status != EXIT_REGRESSION)
+        return EXIT_ERROR;
     return status;
 }

@@ -1,5 +1,9 @@
 #include "launch.h"
 
+#include "../base/phrase.h"
+#include "descendants.h"
+#include "status_line.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -68,6 +72,13 @@ static void set_environment(const char *log) {
     free(name);
 }
 
+static void name_watch_folder(const watch *run) {
+    if (!run || !run->folder)
+        unsetenv("TICKSLOT_WATCH_");
+    else if (setenv("TICKSLOT_WATCH_", run->folder, 1))
+        out_of_memory();
+}
+
 static pid_t start(const launch *program) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -87,15 +98,95 @@ static pid_t start(const launch *program) {
     return child;
 }
 
-static ending wait_for(pid_t child, const launch *program) {
+/* ---- Waiting ---- */
+
+enum {
+    BETWEEN_LOOKS_NS = 20000000,
+    TO_FINISH_DYING_NS = 200000000, /* for those that got the same Ctrl-C as the program */
+    TO_TIDY_UP_NS = 1000000000,     /* from SIGTERM to SIGKILL */
+    TO_BE_KILLED_NS = 2000000000
+};
+
+typedef struct running_program {
+    pid_t pid;
+    watch *watch; /* or null */
+    bool has_ended;
+    int wait_status;
+} running_program;
+
+/* It only has to cut a sleep short. */
+static void wake_up(int signal_number) {
+    (void)signal_number;
+}
+
+/* Orphans that we have adopted are reaped too. */
+static void reap(running_program *child) {
     int status;
-    running_child = child;
-    if (noted_signal) /* it came as the program was starting, which may have missed it */
-        kill(child, noted_signal);
-    pid_t ended = waitpid(child, &status, 0);
-    running_child = 0;
-    if (ended < 0)
-        die("cannot run %s: %s", program->argv[0], strerror(errno));
+    for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (ended == child->pid) {
+            running_child = 0;
+            child->has_ended = true;
+            child->wait_status = status;
+        }
+    }
+}
+
+/* Where there are many threads to look at, it rests for longer, so as not to slow them. */
+static void rest_and_look(running_program *child) {
+    enum { REST_FOR_EACH_FILE_NS = 200000, LONGEST_REST_NS = 500000000 };
+    uint64_t files = child->watch ? child->watch->living : 0;
+    uint64_t rest_ns = lesser(BETWEEN_LOOKS_NS + files * REST_FOR_EACH_FILE_NS, LONGEST_REST_NS);
+    nanosleep(&(struct timespec){.tv_nsec = (long)rest_ns}, NULL);
+    reap(child);
+    if (child->watch)
+        look_for_deaths(child->watch);
+}
+
+/* False if the time runs out first. */
+static bool wait_for(running_program *child, const launch *program) {
+    uint64_t deadline = program->timeout_ns ? monotonic_ns() + program->timeout_ns : UINT64_MAX;
+    status_line line = begin_status_line(program->log);
+    reap(child);
+    while (!child->has_ended && monotonic_ns() < deadline) {
+        if (child->watch)
+            show_status_line(&line, child->watch);
+        rest_and_look(child);
+    }
+    end_status_line(&line);
+    return child->has_ended;
+}
+
+static void wait_for_the_dying(running_program *child) {
+    uint64_t deadline = monotonic_ns() + TO_FINISH_DYING_NS;
+    look_for_deaths(child->watch);
+    while (child->watch->living && monotonic_ns() < deadline)
+        rest_and_look(child);
+}
+
+/* Sends the signal again and again, until no process is left or the time is up. Returns how many
+ * are left. */
+static size_t wait_until_gone(running_program *child, const descendants *family, int signal_number,
+                              uint64_t patience_ns) {
+    uint64_t deadline = monotonic_ns() + patience_ns;
+    size_t left;
+    while ((left = signal_descendants(family, signal_number)) && monotonic_ns() < deadline)
+        rest_and_look(child);
+    return left;
+}
+
+/* SIGTERM comes first, so that make can remove a target that is half written. */
+static void end_all(running_program *child, const descendants *family) {
+    note_time_out(child->watch);
+    signal_descendants(family, SIGTERM);
+    wait_until_gone(child, family, 0, TO_TIDY_UP_NS);
+    if (!child->has_ended)
+        kill(child->pid, SIGKILL); /* even where the system does not list its processes */
+    size_t left = wait_until_gone(child, family, SIGKILL, TO_BE_KILLED_NS);
+    if (left)
+        warn("%s could not be ended", counted(left, "process").text);
+}
+
+static ending ending_of(int status) {
     if (!WIFSIGNALED(status))
         return (ending){.status = WEXITSTATUS(status)};
     return (ending){.status = status_for_signal(WTERMSIG(status)), .killed_by = WTERMSIG(status)};
@@ -103,6 +194,26 @@ static ending wait_for(pid_t child, const launch *program) {
 
 ending launch_and_wait(const launch *program) {
     set_environment(program->log);
-    signal(SIGCHLD, SIG_DFL); /* if it came ignored, there would be no status to wait for */
-    return wait_for(start(program), program);
+    name_watch_folder(program->watch);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake_up, .sa_flags = SA_RESTART}, NULL);
+    descendants family = {0};
+    if (program->timeout_ns)
+        family = follow_descendants();
+
+    running_program child = {.pid = start(program), .watch = program->watch};
+    running_child = child.pid;
+    if (noted_signal) /* it came as the program was starting, which may have missed it */
+        kill(child.pid, noted_signal);
+    bool timed_out = !wait_for(&child, program);
+    if (timed_out)
+        end_all(&child, &family);
+    running_child = 0;
+    if (child.watch)
+        wait_for_the_dying(&child);
+
+    if (program->timeout_ns)
+        stop_following_descendants(&family);
+    if (timed_out)
+        return (ending){.status = STATUS_TIMED_OUT, .timed_out = true};
+    return ending_of(child.wait_status);
 }

@@ -86,7 +86,7 @@ static int run_export(options *given) {
 /* The options of those that are given logs. */
 #define READING "clock "
 /* The options of those that run other programs. */
-#define RUNNING "runs warmup prepare input ignore-failure "
+#define RUNNING "runs warmup prepare input timeout ignore-failure "
 
 static const command commands[] = {
     {.name = "report",

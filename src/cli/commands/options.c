@@ -72,6 +72,15 @@ static void read_percent(void *field, const char *name, const char *text) {
     *(double *)field = percent / 100;
 }
 
+/* It is stored in nanoseconds. */
+static void read_seconds(void *field, const char *name, const char *text) {
+    char *end;
+    uint64_t ns = rounded(strtod(text, &end) * 1e9);
+    if (!ns || (*end && strcmp(end, "s") != 0))
+        die("--%s takes a number of seconds above 0, such as 60 or 2.5, not '%s'", name, text);
+    *(uint64_t *)field = ns;
+}
+
 /* ---- The options ---- */
 
 typedef struct known_option {
@@ -97,6 +106,8 @@ static const known_option known[] = {
     {"prepare", 'p', "COMMAND", read_command, FIELD(running.prepare),
      "run this shell command before each run, with no log"},
     {"input", 0, "FILE", read_text, FIELD(running.input), "give each run this as standard input"},
+    {"timeout", 0, "SECONDS", read_seconds, FIELD(running.timeout_ns),
+     "end a run that takes longer, and say where it was"},
     {"ignore-failure", 'i', NULL, NULL, FIELD(running.ignore_failure),
      "go on after a run that fails"},
     {"by", 'b', "COUNTER", read_text, FIELD(selection.size_name),

@@ -87,5 +87,6 @@ int run_record(options *given) {
     fflush(stdout); /* what went wrong comes last, also where both streams go to one file */
     tell_ignored_failures(&work);
     explain_run(&work, &last);
+    tell_last_words(&work.last_words, "");
     return exit_status(rules, &last);
 }

@@ -38,6 +38,23 @@ static bool log_was_lost(const job *work) {
     return size_of_log(work->log) < work->log_size;
 }
 
+/* The log has the kernels of the dead after this. */
+static void run_watched(session *runs, job *work, const log_file *log, run_result *result) {
+    launch program = {.argv = work->argv,
+                      .log = log ? log->path : NULL,
+                      .input = input_for_run(&runs->input),
+                      .watch = begin_watch(),
+                      .timeout_ns = runs->rules->timeout_ns};
+    ended_run run = {.log = program.log, .log_start = log ? size_of_log(log) : 0};
+    run_program(work, program, result);
+    run.failed = result->ending.status || interruption();
+    sighting_list dead = end_watch(program.watch);
+    if (log_was_lost(work))
+        run.log = NULL; /* adding to it would hide that it was lost */
+    result->deaths_in_kernels = take_last_words(&work->last_words, &dead, run);
+    free_sightings(&dead);
+}
+
 static run_verdict prepare(const job *work, run_result *result) {
     if (work->prepare && !interruption()) {
         char *argv[] = {"sh", "-c", (char *)work->prepare, NULL};
@@ -56,17 +73,15 @@ static run_verdict judge_ending(const session *runs, ending end) {
     return end.status && !runs->rules->ignore_failure ? RUN_FAILED : RUN_COUNTS;
 }
 
-static run_verdict warm_up(session *runs, const job *work, run_result *result) {
-    run_program(work, (launch){.argv = work->argv, .input = input_for_run(&runs->input)}, result);
+static run_verdict warm_up(session *runs, job *work, run_result *result) {
+    run_watched(runs, work, NULL, result);
     return judge_ending(runs, result->ending);
 }
 
 static run_verdict measure(session *runs, job *work, run_result *result) {
-    launch program = {
-        .argv = work->argv, .log = work->log->path, .input = input_for_run(&runs->input)};
     clear_stale_logs();
     uint64_t size_before = size_of_log(work->log);
-    run_program(work, program, result);
+    run_watched(runs, work, work->log, result);
 
     if (log_was_lost(work))
         return LOG_LOST;
@@ -79,6 +94,7 @@ static run_verdict measure(session *runs, job *work, run_result *result) {
         return OTHER_CLOCK;
     if (verdict == RUN_COUNTS && result->ending.status) {
         work->runs_failed++;
+        work->runs_timed_out += result->ending.timed_out;
         work->last_failure = result->ending.status;
     }
     return verdict;
@@ -104,7 +120,9 @@ static bool timers_start_off(void) {
 }
 
 static void explain_empty_run(const job *work, ending end) {
-    if (end.killed_by) {
+    if (end.timed_out) {
+        warn("nothing was logged: '%s' timed out before a kernel ended", work->shown_as);
+    } else if (end.killed_by) {
         warn("nothing was logged: '%s' died of a signal (%s) before a kernel ended", work->shown_as,
              strsignal(end.killed_by));
     } else if (timers_start_off()) {
@@ -125,14 +143,25 @@ static void explain_empty_run(const job *work, ending end) {
     }
 }
 
+/* A program that dies may stop in the middle of a line. */
+static void show_last_output(const run_result *result) {
+    size_t size = result->last_output_size;
+    fwrite(result->last_output, 1, size, stderr);
+    if (size && result->last_output[size - 1] != '\n')
+        fputc('\n', stderr);
+}
+
 void explain_run(const job *work, const run_result *result) {
     if (result->verdict == RUN_COUNTS || result->verdict == RUN_INTERRUPTED)
         return;
-    fwrite(result->last_output, 1, result->last_output_size, stderr);
+    show_last_output(result);
     int status = result->ending.status;
     switch (result->verdict) {
     case RUN_FAILED:
-        warn("%s failed with status %d: %s", work->role, status, work->shown_as);
+        if (result->ending.timed_out)
+            warn("%s timed out: %s", work->role, work->shown_as);
+        else
+            warn("%s failed with status %d: %s", work->role, status, work->shown_as);
         warn("if that is expected, use --ignore-failure");
         break;
     case PREPARE_FAILED:
@@ -158,4 +187,6 @@ void tell_ignored_failures(const job *work) {
     if (work->runs_failed)
         warn("%s failed in %zu of %zu runs, last with status %d", work->role, work->runs_failed,
              work->runs_logged, work->last_failure);
+    if (work->runs_timed_out)
+        warn("it timed out in %zu of them", work->runs_timed_out);
 }

@@ -11,6 +11,7 @@
 #define CLI_COMMANDS_RUN_H
 
 #include "input.h"
+#include "last_words.h"
 #include "launch.h"
 #include "log_file.h"
 
@@ -22,6 +23,7 @@ typedef struct run_rules {
     size_t warmups;
     command_list prepare; /* none, one for all commands, or one for each */
     const char *input;    /* null if not given */
+    uint64_t timeout_ns;  /* for each run; 0 if not given */
     bool ignore_failure;
     bool append;         /* for `record`: add to the log */
     const char *keep_in; /* for `ab`: a folder for the logs, or null */
@@ -42,9 +44,10 @@ typedef struct job {
     log_file *log;
     bool is_quiet; /* its output is shown only if a run goes wrong */
 
-    size_t runs_logged, runs_failed;
-    int last_failure;  /* a status */
-    uint64_t log_size; /* after the last of them */
+    size_t runs_logged, runs_failed, runs_timed_out;
+    int last_failure;      /* a status */
+    uint64_t log_size;     /* after the last of them */
+    last_words last_words; /* of all its runs, until they are told */
 } job;
 
 typedef enum run_kind { WARM_UP_RUN, MEASURED_RUN } run_kind;
@@ -63,7 +66,8 @@ typedef enum run_verdict {
 
 typedef struct run_result {
     run_verdict verdict;
-    ending ending;          /* of the last program that ran */
+    ending ending; /* of the last program that ran */
+    size_t deaths_in_kernels;
     char last_output[2000]; /* of a quiet job */
     size_t last_output_size;
 } run_result;

@@ -1,0 +1,214 @@
+#include "watch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Static, so that its folder is removed however the command exits. */
+static watch current;
+
+uint64_t monotonic_ns(void) {
+    struct timespec now;
+#ifdef __APPLE__ /* the clock that the library reads there */
+    clock_gettime(CLOCK_UPTIME_RAW, &now);
+#else
+    clock_gettime(CLOCK_MONOTONIC, &now);
+#endif
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* ---- The folder ---- */
+
+/* The name of the next file, or null. */
+static const char *next_file(watch *run) {
+    for (struct dirent *entry; (entry = readdir(run->listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            return entry->d_name;
+    return NULL;
+}
+
+static const char *first_file(watch *run) {
+    if (!run->listing)
+        return NULL;
+    rewinddir(run->listing);
+    return next_file(run);
+}
+
+/* A process in the background may add a file while the folder is being emptied. */
+static void remove_folder(void) {
+    enum { ATTEMPTS = 100 };
+    for (int i = 0; current.folder && i < ATTEMPTS; i++) {
+        for (const char *name = first_file(&current); name; name = next_file(&current))
+            unlinkat(dirfd(current.listing), name, 0);
+        if (rmdir(current.folder) == 0 || errno == ENOENT)
+            break;
+    }
+    if (current.listing)
+        closedir(current.listing);
+    free(current.folder);
+    current.listing = NULL;
+    current.folder = NULL;
+}
+
+/* An absolute path, since a build changes folder; or null. */
+static char *make_folder_in(const char *parent) {
+    char *pattern = formatted("%s/tickslot-watch.%ld.XXXXXX", parent, (long)getpid());
+    char *folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+    free(pattern);
+    return folder;
+}
+
+watch *begin_watch(void) {
+    static bool is_registered;
+    if (!is_registered)
+        atexit(remove_folder);
+    is_registered = true;
+
+    current = (watch){.folder = make_folder_in("/dev/shm")};
+    const char *temporary = getenv("TMPDIR");
+    if (!current.folder)
+        current.folder = make_folder_in(temporary && *temporary ? temporary : "/tmp");
+    if (current.folder)
+        current.listing = opendir(current.folder);
+    if (!current.listing)
+        warn("cannot make a temporary folder, so a crash will not be placed: %s", strerror(errno));
+    return &current;
+}
+
+/* ---- A file ---- */
+
+static int open_file(watch *run, const char *name) {
+    return openat(dirfd(run->listing), name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+}
+
+/* 0 if the file has none there. */
+static uint64_t number_in(int file, size_t offset) {
+    uint64_t number;
+    return pread(file, &number, sizeof number, (off_t)offset) == sizeof number ? number : 0;
+}
+
+static bool process_is_gone(int file) {
+#ifdef __linux__ /* the lock goes at an exec too, and no other process can be taken for this one   \
+                  */
+    return flock(file, LOCK_EX | LOCK_NB) == 0;
+#else
+    uint64_t pid = number_in(file, offsetof(tks_watch_file, pid));
+    return pid > 0 && pid <= INT_MAX && kill((pid_t)pid, 0) != 0 && errno == ESRCH;
+#endif
+}
+
+typedef enum file_state { NO_WATCH_FILE, OF_THE_LIVING, OF_THE_DEAD } file_state;
+
+static file_state state_of_file(int file) {
+    if (number_in(file, offsetof(tks_watch_file, magic)) != TKS_WATCH_MAGIC)
+        return NO_WATCH_FILE; /* or not yet */
+    if (!process_is_gone(file))
+        return OF_THE_LIVING;
+    /* The process may have removed it and ended, since we opened it. */
+    struct stat status;
+    return fstat(file, &status) == 0 && status.st_nlink ? OF_THE_DEAD : NO_WATCH_FILE;
+}
+
+/* It is read and not mapped, since a file that shrank would then end us with SIGBUS. */
+static bool read_whereabouts(int file, whereabouts *place) {
+    static tks_watch_file copy;
+    uint64_t version = number_in(file, offsetof(tks_watch_file, version));
+    return pread(file, &copy, sizeof copy, 0) == sizeof copy &&
+           number_in(file, offsetof(tks_watch_file, version)) == version &&
+           decode_whereabouts(place, &copy, monotonic_ns());
+}
+
+/* Adds the thread to the list, unless it has nothing of its own open. */
+static void add_sighting(sighting_list *list, const watch *run, int file, uint64_t seen_ns) {
+    sighting found = {.timed_out = run->timed_out};
+    if (!read_whereabouts(file, &found.place))
+        return;
+    raise_to(&found.place.seen_ns, seen_ns);
+    bool is_anywhere = found.place.kernels.count || found.place.timers.count;
+    if (is_anywhere && (run->timed_out || !found.place.is_inherited))
+        PUSH(*list, found);
+    else
+        free_whereabouts(&found.place);
+}
+
+/* ---- Looking ---- */
+
+void look_for_deaths(watch *run) {
+    uint64_t now_ns = monotonic_ns();
+    run->living = 0;
+    for (const char *name = first_file(run); name; name = next_file(run)) {
+        int file = open_file(run, name);
+        if (file < 0)
+            continue;
+        file_state state = state_of_file(file);
+        run->living += state == OF_THE_LIVING;
+        if (state == OF_THE_DEAD) {
+            add_sighting(&run->dead, run, file, run->looked_ns);
+            unlinkat(dirfd(run->listing), name, 0);
+        }
+        close(file);
+    }
+    run->looked_ns = now_ns;
+}
+
+sighting_list look_at_living(watch *run) {
+    sighting_list living = {0};
+    for (const char *name = first_file(run); name; name = next_file(run)) {
+        int file = open_file(run, name);
+        if (file < 0)
+            continue;
+        if (state_of_file(file) == OF_THE_LIVING)
+            add_sighting(&living, run, file, monotonic_ns());
+        close(file);
+    }
+    return living;
+}
+
+void note_time_out(watch *run) {
+    look_for_deaths(run);
+    run->timed_out = true;
+    run->at_time_out = look_at_living(run);
+}
+
+static bool is_among(const sighting_list *list, const record_origin *wanted) {
+    for (size_t i = 0; i < list->count; i++) {
+        const record_origin *origin = &list->at[i].place.origin;
+        if (origin->thread == wanted->thread && !strcmp(origin->process, wanted->process) &&
+            !strcmp(origin->table, wanted->table))
+            return true;
+    }
+    return false;
+}
+
+/* Moves the threads that were seen at the time-out, and then removed their files, to the dead. */
+static void add_those_that_tidied_up(watch *run) {
+    sighting_list living = look_at_living(run);
+    for (size_t i = 0; i < run->at_time_out.count; i++) {
+        sighting *earlier = &run->at_time_out.at[i];
+        const record_origin *origin = &earlier->place.origin;
+        if (is_among(&run->dead, origin) || is_among(&living, origin))
+            free_whereabouts(&earlier->place);
+        else
+            PUSH(run->dead, *earlier);
+    }
+    free(run->at_time_out.at);
+    free_sightings(&living);
+}
+
+sighting_list end_watch(watch *run) {
+    if (run->timed_out)
+        add_those_that_tidied_up(run);
+    remove_folder();
+    return run->dead;
+}
+
+void free_sightings(sighting_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free_whereabouts(&list->at[i].place);
+    free(list->at);
+}

@@ -1,0 +1,142 @@
+/* A watch file that a crash has spoilt is refused, or else gives records that the reader takes. */
+#include "../../../src/cli/log/reader.h"
+#include "../../../src/cli/log/unfinished.h"
+#include "../../../src/cli/print/places.h"
+#include "../../run_suite.h"
+
+enum { NOW_NS = 9000, ROOT = 100 };
+
+static tks_watch_file file;
+
+static void make_sound_file(void) {
+    static const char names[] = "OPT\0Optimise\0FOLD\0";
+    memset(&file, 0, sizeof file);
+    file.magic = TKS_WATCH_MAGIC;
+    file.pid = 7;
+    file.root = ROOT;
+    snprintf(file.origin, sizeof file.origin, "%s",
+             ",\"pid\":7,\"process\":\"ab\",\"program\":\"cc\",\"table\":\"t\","
+             "\"clock\":\"monotonic\",\"unit\":\"ns\"");
+    file.version = 2;
+    file.edge_ns = 5000;
+    file.kernel_count = 2;
+    file.kernels[0].began_ns = 1000;
+    file.kernels[1] = (tks_watched_kernel){
+        .sequence = 1, .depth = 1, .began_ns = 4000, .tag_bytes = 4, .name = "k", .tags = "a\0b"};
+    file.paths[0] = (tks_watched_path){101, ROOT, 0};
+    file.paths[1] = (tks_watched_path){102, 101, sizeof "OPT\0Optimise"};
+    file.path_count = 2;
+    file.whereabouts = 102;
+    memcpy(file.names, names, sizeof names);
+}
+
+static void check_records(const whereabouts *place) {
+    tks_text lines = {0};
+    logged_kernels logged = {0};
+    put_unfinished_records(&lines, place, &logged, 0);
+    logbook book = {0};
+    if (place->kernels.count) {
+        FILE *stream = fmemopen(lines.bytes, lines.length, "r");
+        ck_assert(read_stream(&book, stream, "log", OLD));
+        fclose(stream);
+    }
+    ck_assert_uint_eq(book.records.count, place->kernels.count);
+    free_logbook(&book);
+    free_logged_kernels(&logged);
+    tks_text_free(&lines);
+}
+
+/* The place in words, or "refused". */
+static const char *decoded(void) {
+    static char words[200];
+    whereabouts place;
+    if (!decode_whereabouts(&place, &file, NOW_NS))
+        return "refused";
+    check_records(&place);
+    tks_text text = {0};
+    put_place(&text, &place);
+    snprintf(words, sizeof words, "%s", string_of(&text));
+    tks_text_free(&text);
+    free_whereabouts(&place);
+    return words;
+}
+
+START_TEST(a_sound_file_is_read) {
+    make_sound_file();
+    ck_assert_str_eq(decoded(), "k [a=b] > Optimise > FOLD");
+}
+END_TEST
+
+START_TEST(paths_in_a_circle_are_unknown) {
+    make_sound_file();
+    file.paths[0].parent = 102;
+    ck_assert_str_eq(decoded(), "k [a=b] > (unknown timer)");
+}
+END_TEST
+
+#define REFUSED_AFTER(change)                                                                      \
+    do {                                                                                           \
+        make_sound_file();                                                                         \
+        change;                                                                                    \
+        ck_assert_str_eq(decoded(), "refused");                                                    \
+    } while (0)
+
+START_TEST(what_cannot_be_right_is_refused) {
+    tks_watched_kernel *inner = &file.kernels[1];
+    REFUSED_AFTER(file.magic = 1);
+    REFUSED_AFTER(file.version = 3);
+    REFUSED_AFTER(file.pid = 8);
+    REFUSED_AFTER(memset(file.origin, '"', sizeof file.origin));
+    REFUSED_AFTER(file.edge_ns = NOW_NS + 1);
+    REFUSED_AFTER(file.kernel_count = 0);
+    REFUSED_AFTER(file.kernel_count = TKS_WATCHED_KERNELS + 1);
+    REFUSED_AFTER(inner->began_ns = 0);
+    REFUSED_AFTER(inner->began_ns = 5001);
+    REFUSED_AFTER(inner->own_ns = UINT64_MAX);
+    REFUSED_AFTER(inner->sequence = 0);
+    REFUSED_AFTER(file.kernels[0].sequence = 1);
+    REFUSED_AFTER(inner->sequence = UINT64_MAX);
+    REFUSED_AFTER(memset(inner->name, 'x', sizeof inner->name));
+    REFUSED_AFTER(inner->tag_bytes = 1);
+    REFUSED_AFTER(inner->tag_bytes = 2);
+    REFUSED_AFTER(inner->tag_bytes = UINT64_MAX);
+    REFUSED_AFTER(file.path_count = TKS_WATCHED_PATHS + 1);
+    REFUSED_AFTER(file.paths[0].name = UINT64_MAX);
+    REFUSED_AFTER(file.paths[0].name = sizeof file.names - 1);
+}
+END_TEST
+
+static void spoil_each_byte(void *start, size_t count) {
+    static const unsigned char values[] = {0, 1, '"', 0x7F, 0xFF};
+    for (unsigned char *byte = start; byte < (unsigned char *)start + count; byte++) {
+        unsigned char sound = *byte;
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            *byte = values[i];
+            ck_assert_ptr_null(strchr(decoded(), 0x7F));
+        }
+        *byte = sound;
+    }
+}
+
+START_TEST(no_spoilt_byte_spoils_the_log) {
+    make_sound_file();
+    spoil_each_byte(&file, 150);
+    spoil_each_byte(&file.whereabouts, 128);
+    spoil_each_byte(&file.kernels[1], 80);
+    spoil_each_byte(file.kernels[1].tags, 5);
+    spoil_each_byte(file.paths, 2 * sizeof *file.paths);
+    spoil_each_byte(file.names, 20);
+}
+END_TEST
+
+int main(void) {
+    Suite *suite = suite_create("spoilt watch files");
+    TCase *tests = tcase_create("all");
+    tcase_set_timeout(tests, 300); /* only to end a hang */
+    tcase_add_test(tests, a_sound_file_is_read);
+    tcase_add_test(tests, paths_in_a_circle_are_unknown);
+    tcase_add_test(tests, what_cannot_be_right_is_refused);
+    tcase_add_test(tests, no_spoilt_byte_spoils_the_log);
+    suite_add_tcase(suite, tests);
+    return run_suite(suite);
+}
