@@ -72,6 +72,16 @@ a_log_that_met_its_limit_says_so() {
     has err 'stopped at TICKSLOT_LOG_LIMIT before any record'
 }
 
+the_librarys_own_marks_are_read() {
+    TICKSLOT_LOG_OVER=1ms play plain
+    run report --json log
+    is '.missing.folded, .tables[0].kernels, .tables[0].wall_ns' '1 1 1577000'
+    rm log
+    TICKSLOT_LOG_LIMIT=2000 play files
+    run report --json log
+    is .missing.log_limit 2000
+}
+
 the_gate_does_not_pass_a_cut_log() {
     five_runs whole
     five_runs slow 500
@@ -110,6 +120,7 @@ check a_kernel_that_only_its_inner_kernels_name_is_missing
 check a_missing_kernel_is_known_by_its_number_or_its_name
 check folded_kernels_are_counted
 check a_log_that_met_its_limit_says_so
+check the_librarys_own_marks_are_read
 check the_gate_does_not_pass_a_cut_log
 check the_gate_does_not_pass_a_missing_kernel
 check the_gate_judges_a_log_with_folded_kernels
