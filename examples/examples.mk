@@ -73,7 +73,7 @@ $(call example,lua-host,examples/lua/timers.def,examples/lua/host.c examples/lua
 
 # ---- The demos ----
 
-.PHONY: demo demo-glsl demo-lua
+.PHONY: demo demo-gate demo-glsl demo-lua
 
 # A demo's output is its tables.
 ifneq ($(filter demo demo-%,$(MAKECMDGOALS)),)
@@ -84,6 +84,10 @@ endif
 demo: $(EXAMPLES)/$(EXAMPLE_MODE)/kc ## time a small compiler [KERNELS=file ARGS=options RELEASE=1]
 	$< -o $<.out.c $(ARGS) -- "$${KERNELS:-examples/compiler/sample.k}"
 	echo "$< wrote $<.out.c"
+
+NEEDS_demo-gate := g++ pkg-config libsimdjson-dev
+demo-gate: $(BUILD)/tickslot $(KC_BLOCKS) $(KC_BLOCKS)-plus-1.1 ## find 1% more work in one pass [TRIES=n]
+	sh examples/compiler/gate.sh $^ "$${TRIES:-1}"
 
 NEEDS_demo-glsl := $(glsl_PACKAGES)
 demo-glsl: $(EXAMPLES)/$(EXAMPLE_MODE)/glsl ## time glslang [SHADERS=dir THREADS=n PROCESSES=n RELEASE=1]

@@ -26,6 +26,7 @@ flags_for() {
     examples/compiler/*) echo "-I$generated/kc" ;;
     examples/glsl/*) echo "-I$generated/glsl" ;;
     examples/lua/* | tests/examples/*) echo "-I$generated/lua-host $(pkg-config --cflags lua5.4)" ;;
+    tests/consumers/gate/*) echo "-I$SCRATCH/gate" ;;
     tests/hosts/*) echo "-I$SCRATCH/hosts -DPLUGIN=first -DRELEASE_AT_UNLOAD" ;;
     tests/runtime/*) echo '-DCOMMA_LOCALE=""' ;;
     tests/source/*) echo "-I$SCRATCH/source" ;;
@@ -42,6 +43,7 @@ tidy() {
 
 mkdir "$SCRATCH/hosts"
 echo 'DEF_TIMER(WORK, "") DEF_TIMER(OTHER, "") DEF_COUNTER(CALLS, "")' >"$SCRATCH/hosts/timers.def"
+"$python" gen/tickslot-gen tests/consumers/gate/timers.def -o "$SCRATCH/gate"
 "$python" gen/tickslot-gen tests/source/timers.def -o "$SCRATCH/source"
 "$python" gen/tickslot-gen tests/source/igc.def --igc --name Timer -o "$SCRATCH/source"
 

@@ -1,7 +1,7 @@
 # Projects outside the checkout that take tickslot in, built from the samples in the docs.
 
 TESTS += test-consumers test-manual
-CI_TESTS += test-blocks test-cmake test-oldest-cmake test-sysroot test-tcc test-packaging
+CI_TESTS += test-blocks test-gate test-cmake test-oldest-cmake test-sysroot test-tcc test-packaging
 
 CONSUMER_PREFIX := $(BUILD)/tests/prefix
 $(CONSUMER_PREFIX)/stamp: $(INSTALLED) $(HEADERS) gen/tickslot.mk $(wildcard gen/package/*)
@@ -18,6 +18,10 @@ test-consumers: $(CONSUMER_PREFIX)/stamp $(AMALGAMATION)
 NEEDS_test-blocks := libclang-rt-dev
 test-blocks: $(CONSUMER_PREFIX)/stamp $(AMALGAMATION)
 	@$(call consumer_suite,blocks)
+
+NEEDS_test-gate := git
+test-gate: $(CONSUMER_PREFIX)/stamp
+	@$(call consumer_suite,gate)
 
 test-manual: $(CONSUMER_PREFIX)/stamp
 	@$(call consumer_suite,manual)

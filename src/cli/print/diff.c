@@ -171,7 +171,7 @@ static void print_left_out(const comparison *c) {
 
 static void print_repetition(const comparison *c) {
     if (c->repetition == REPEATED)
-        say(PLAIN, "The runs of each side repeated exactly.");
+        say(PLAIN, "The compared counts repeated exactly on each side.");
     else if (c->repetition == NOT_CHECKED)
         say(PLAIN, "The counts are taken to repeat; two runs a side would check that.");
     else if (c->repetition == NOT_REPEATED && c->spread > 0)
