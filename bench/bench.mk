@@ -38,16 +38,18 @@ $(BENCH)/site-on.o $(BENCH)/site-off.o: bench/call_site.c $(BENCH_INPUTS)
 	$(BENCH_COMPILE) $(if $(findstring -on,$(@F)),-DMEASURE_COMPILATION_TIME) -c $< -o $@
 
 .PHONY: bench bench-scopes test-instructions
--include bench/report/report.mk bench/passes/passes.mk
+-include bench/report/report.mk bench/passes/passes.mk bench/import/import.mk
 
 # One after the other, even under -j.
-NEEDS_bench = $(call needs_of,bench-scopes bench-report bench-passes)
+NEEDS_bench = $(call needs_of,bench-scopes bench-report bench-passes bench-import)
 bench: ## what a scope, a kernel, the log, the trace and a report cost
 	@$(MAKE) -s bench-scopes
 	@echo
 	@$(MAKE) -s bench-report
 	@echo
 	@$(MAKE) -s bench-passes
+	@echo
+	@$(MAKE) -s bench-import
 
 NEEDS_bench-scopes := valgrind llvm-14-dev $(glsl_PACKAGES)
 bench-scopes: $(BENCH_COUNTED) $(BENCH)/llvm $(BENCH)/distortion $(BENCH)/rivals $(BENCH)/plugin \

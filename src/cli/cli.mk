@@ -8,13 +8,14 @@ CLI_PAGE := $(addprefix src/cli/print/page/,page.html page.css format.js flame.j
     page.js)
 CLI_SOURCES := $(sort $(wildcard src/cli/*/*.c))
 CLI_C_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
-CLI_JSON_OBJECT := $(BUILD)/src/cli/log/json.o
+CLI_CXX_SOURCES := $(sort $(wildcard src/cli/log/*.cpp))
+CLI_CXX_OBJECTS := $(CLI_CXX_SOURCES:%.cpp=$(BUILD)/%.o)
 CLI_PAGE_SOURCE := $(BUILD)/src/cli/print/page.c
 CLI_BORROWED := $(addprefix src/,base/memory.c base/sort.c base/text.c record/faults.c profile/labels.c \
     profile/rows.c output/table.c)
 # What it borrows takes memory from malloc, as the rest of the command does.
 CLI_HEAP := $(BUILD)/src/base/heap-malloc.o
-CLI_OBJECTS := $(CLI_C_OBJECTS) $(CLI_JSON_OBJECT) $(CLI_PAGE_SOURCE:.c=.o) \
+CLI_OBJECTS := $(CLI_C_OBJECTS) $(CLI_CXX_OBJECTS) $(CLI_PAGE_SOURCE:.c=.o) \
     $(CLI_BORROWED:%.c=$(BUILD)/%.o) $(CLI_HEAP)
 # clang reads -lstdc++ as the system's C++ library, whichever that is.
 CLI_LIBS = $(SIMDJSON_LIBS) -lstdc++ -lm
@@ -31,7 +32,7 @@ $(CLI_C_OBJECTS): $(BUILD)/%.o: %.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-$(CLI_JSON_OBJECT): src/cli/log/json.cpp $(FLAGS_STAMP)
+$(CLI_CXX_OBJECTS): $(BUILD)/%.o: %.cpp $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 $(WARNINGS) $(SIMDJSON_CFLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
@@ -42,7 +43,7 @@ $(CLI_PAGE_SOURCE): src/cli/print/page/embed.sh $(CLI_PAGE)
 $(CLI_PAGE_SOURCE:.c=.o): $(CLI_PAGE_SOURCE) $(FLAGS_STAMP)
 	$(COMPILE) -c $< -o $@
 
--include $(CLI_C_OBJECTS:.o=.d) $(CLI_JSON_OBJECT:.o=.d)
+-include $(CLI_C_OBJECTS:.o=.d) $(CLI_CXX_OBJECTS:.o=.d)
 
 $(CLI_HEAP): src/base/heap.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)

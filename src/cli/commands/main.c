@@ -3,6 +3,7 @@
 #include "../../base/public.h"
 
 #include "ab.h"
+#include "import.h"
 #include "load.h"
 #include "record.h"
 
@@ -86,7 +87,7 @@ static int run_export(options *given) {
 /* The options of those that are given logs. */
 #define READING "clock "
 /* The options of those that run other programs. */
-#define RUNNING "runs warmup prepare input timeout ignore-failure "
+#define RUNNING "runs warmup prepare input timeout ignore-failure import event "
 
 static const command commands[] = {
     {.name = "report",
@@ -166,6 +167,17 @@ static const command commands[] = {
          "With --clock blocks or instructions it runs each twice, and finds changes of 1%.\n"
          "Exits as diff does.",
      .example = "tickslot ab -n 10 'old/cc -c big.c' 'new/cc -c big.c'"},
+    {.name = "import",
+     .operands = "FILE-OR-FOLDER...",
+     .least_operands = 1,
+     .option_names = "output event",
+     .run = run_import,
+     .summary = "Turn the traces of clang's -ftime-trace into a log.",
+     .details =
+         "Reads Chrome traces, and replaces the log: tickslot.log, unless -o names another.\n"
+         "Each file is a kernel, and each function in it an inner kernel. In a folder, other\n"
+         "JSON files are skipped. If a trace cannot be read, no log is written.",
+     .example = "tickslot import build -o build.log"},
     {.name = "html",
      .operands = "-o FILE LOG...",
      .least_operands = 1,

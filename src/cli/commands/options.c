@@ -38,6 +38,16 @@ static void read_command(void *field, const char *name, const char *text) {
     PUSH(*(command_list *)field, text);
 }
 
+static void read_trace_place(void *field, const char *name, const char *text) {
+    (void)name;
+    PUSH(*(trace_places *)field, text);
+}
+
+static void read_event(void *field, const char *name, const char *text) {
+    (void)name;
+    PUSH(*(event_names *)field, text);
+}
+
 static size_t whole_number(const char *name, const char *text, long least) {
     char *end;
     errno = 0;
@@ -110,6 +120,10 @@ static const known_option known[] = {
      "end a run that takes longer, and say where it was"},
     {"ignore-failure", 'i', NULL, NULL, FIELD(running.ignore_failure),
      "go on after a run that fails"},
+    {"import", 0, "FOLDER", read_trace_place, FIELD(running.imports),
+     "import the traces that each run writes there; may be repeated"},
+    {"event", 0, "EVENT", read_event, FIELD(running.kernel_events),
+     "make kernels of this event of a trace, in place of functions"},
     {"by", 'b', "COUNTER", read_text, FIELD(selection.size_name),
      "the counter that is a kernel's size: its id or label"},
     {"flat", 'f', NULL, NULL, FIELD(layout.flat),
@@ -162,6 +176,8 @@ static void *field_of(options *given, const known_option *option) {
 
 void free_options(options *given) {
     free(given->running.prepare.at);
+    free(given->running.imports.at);
+    free(given->running.kernel_events.at);
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].read == read_pattern)
             free(((pattern_list *)field_of(given, &known[i]))->at);

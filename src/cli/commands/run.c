@@ -4,13 +4,14 @@
 #include "scratch.h"
 
 session begin_session(const run_rules *rules) {
-    session runs = {rules, open_input(rules->input)};
+    session runs = {rules, open_input(rules->input), {.kernel_events = &rules->kernel_events}};
     outlive_signals();
     return runs;
 }
 
 void end_session(session *runs) {
     settle_logs();
+    tell_what_traces_lack(&runs->traces);
     stop_outliving_signals();
     close_input(&runs->input);
 }
@@ -78,13 +79,30 @@ static run_verdict warm_up(session *runs, job *work, run_result *result) {
     return judge_ending(runs, result->ending);
 }
 
+static run_verdict run_and_import(session *runs, job *work, run_result *result) {
+    const trace_places *places = &runs->rules->imports;
+    size_t traces_before = runs->traces.traces;
+    dictionary old_traces = note_old_traces(places);
+    run_watched(runs, work, work->log, result);
+
+    run_verdict verdict = RUN_COUNTS;
+    if (log_was_lost(work))
+        verdict = LOG_LOST;
+    else if (!import_new_traces(&runs->traces, places, &old_traces, work->log))
+        verdict = TRACE_UNREAD;
+    else if (places->count && runs->traces.traces == traces_before && !result->ending.status)
+        verdict = NO_TRACE;
+    free_dictionary(&old_traces);
+    return verdict;
+}
+
 static run_verdict measure(session *runs, job *work, run_result *result) {
     clear_stale_logs();
     uint64_t size_before = size_of_log(work->log);
-    run_watched(runs, work, work->log, result);
+    run_verdict so_far = run_and_import(runs, work, result);
+    if (so_far != RUN_COUNTS)
+        return so_far != LOG_LOST && interruption() ? RUN_INTERRUPTED : so_far;
 
-    if (log_was_lost(work))
-        return LOG_LOST;
     work->log_size = size_of_log(work->log);
     if (work->log_size <= size_before)
         return interruption() ? RUN_INTERRUPTED : NOTHING_LOGGED;
@@ -173,6 +191,14 @@ void explain_run(const job *work, const run_result *result) {
         break;
     case OTHER_CLOCK:
         explain_other_clock(work->shown_as);
+        break;
+    case TRACE_UNREAD:
+        warn("the traces that '%s' left could not be imported", work->shown_as);
+        break;
+    case NO_TRACE:
+        warn("'%s' wrote no trace where --import looks. Compile with -ftime-trace; if the build "
+             "was up to date, use --prepare 'make clean'",
+             work->shown_as);
         break;
     case LOG_LOST:
         warn("%s was removed or cut short, with the runs so far; keep it where nothing cleans up",

@@ -10,6 +10,7 @@
 #ifndef CLI_COMMANDS_RUN_H
 #define CLI_COMMANDS_RUN_H
 
+#include "harvest.h"
 #include "input.h"
 #include "last_words.h"
 #include "launch.h"
@@ -25,14 +26,17 @@ typedef struct run_rules {
     const char *input;    /* null if not given */
     uint64_t timeout_ns;  /* for each run; 0 if not given */
     bool ignore_failure;
-    bool append;         /* for `record`: add to the log */
-    const char *keep_in; /* for `ab`: a folder for the logs, or null */
+    bool append;               /* for `record`: add to the log */
+    const char *keep_in;       /* for `ab`: a folder for the logs, or null */
+    trace_places imports;      /* where the runs leave traces */
+    event_names kernel_events; /* of those traces, and of `import` */
 } run_rules;
 
 /* What all runs have in common. */
 typedef struct session {
     const run_rules *rules;
     run_input input;
+    importer traces;
 } session;
 
 /* A command to be timed, and how its measured runs have gone. */
@@ -60,6 +64,8 @@ typedef enum run_verdict {
     PREPARE_FAILED,
     INPUT_SPENT,
     LOG_LOST,
+    TRACE_UNREAD,
+    NO_TRACE,
     OTHER_CLOCK,
     NOTHING_LOGGED
 } run_verdict;

@@ -160,7 +160,7 @@ static const char *mistaken_for_a_log(const char *at, const char *end) {
     }
     bool is_json = is_array || starts_with(at, end, "{");
     if (is_json && (contains(at, end, "\"ph\"") || contains(at, end, "\"traceEvents\"")))
-        return "is a trace, not a log: open it in a trace viewer, and set TICKSLOT_LOG for a log";
+        return "is a trace, not a log: 'tickslot import' makes a log of it";
     return NULL;
 }
 

@@ -1,0 +1,93 @@
+#include "import.h"
+
+#include "../base/phrase.h"
+#include "importer.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* ---- The log ---- */
+
+/* Static, so that the draft is removed however the command exits. Both are null for a stream. */
+static char *draft_path, *final_path;
+
+static void remove_draft(void) {
+    if (draft_path)
+        remove(draft_path);
+}
+
+/* A link stays a link, and an earlier log hands on its permissions. */
+static FILE *open_output(const char *name) {
+    struct stat earlier;
+    if (!strcmp(name, "-"))
+        return stdout;
+    bool exists = stat(name, &earlier) == 0;
+    if (exists && !S_ISREG(earlier.st_mode))
+        return fopen(name, "w");
+    if (exists && looks_like_a_trace(name))
+        die("%s is a trace, so it is not overwritten; -o names the log to write", name);
+    final_path = exists ? realpath(name, NULL) : formatted("%s", name);
+    if (!final_path || (exists && access(name, W_OK) != 0))
+        return NULL;
+    draft_path = formatted("%s.%ld.part", final_path, (long)getpid());
+    FILE *draft = fopen(draft_path, "wx");
+    if (draft)
+        atexit(remove_draft);
+    if (draft && exists)
+        fchmod(fileno(draft), earlier.st_mode);
+    return draft;
+}
+
+static bool finish_output(FILE *log) {
+    if (fflush(log) != 0 || ferror(log))
+        return false;
+    if (log != stdout && fclose(log) != 0)
+        return false;
+    return !draft_path || rename(draft_path, final_path) == 0;
+}
+
+/* ---- The command ---- */
+
+static trace_files find_inputs(const options *given) {
+    trace_files files = {0};
+    for (size_t i = 0; i < given->operand_count; i++) {
+        const char *path = given->operands[i];
+        if (!add_trace_files(&files, strcmp(path, "-") ? path : "/dev/stdin"))
+            exit(EXIT_ERROR);
+    }
+    return files;
+}
+
+int run_import(options *given) {
+    const char *name = given->output ? given->output : "tickslot.log";
+    trace_files files = find_inputs(given);
+    if (is_among(&files, name))
+        die("%s is one of the files to import, so it is not overwritten", name);
+    FILE *log = open_output(name);
+    if (!log)
+        die("cannot write %s: %s", name, strerror(errno));
+
+    importer work = {.kernel_events = &given->running.kernel_events,
+                     .keeps_folder = given->operand_count > 1};
+    if (draft_path)
+        outlive_signals();
+    import_files(&work, &files, log);
+    free_trace_files(&files);
+    if (interruption())
+        exit(status_for_signal(interruption()));
+    if (work.skipped)
+        warn("skipped %s: not a trace", counted(work.skipped, "JSON file").text);
+    if (work.failed)
+        die("%s could not be imported%s", counted(work.failed, "file").text,
+            draft_path ? ", so no log was written" : "");
+    if (!work.traces)
+        die("found no trace; with -ftime-trace, clang writes one beside each object file");
+    if (!finish_output(log))
+        die("cannot write %s: %s", name, strerror(errno));
+
+    warn("imported %s into %s: %s, %s", counted(work.traces, "trace").text, name,
+         counted(work.tally.kernels, "kernel").text, in_unit(work.tally.wall_ns, "ns").text);
+    tell_what_traces_lack(&work);
+    return 0;
+}
