@@ -117,11 +117,17 @@ a_header_may_end_inside_a_declaration() {
 another_event_makes_the_kernels() {
     {
         header b.h 1 3 && header a.h 0 10 && span Source 10 19 b.h && span OptFunction 20 21 _Z1fv
-        span Bare 21 22
+        span Bare 21 22 && span Backend 30 90
     } | imported --event Source --event OptFunction --event Bare
-    same "$(records '"\(.kernel) in \(.outer)"')" 'Bare in a; a in null; a.h in a; b.h in a; b.h in a.h; f() in a'
+    same "$(records '"\(.kernel) in \(.outer)"')" \
+        'Bare in null; a.h in null; b.h in a.h; b.h in null; f() in null; null in null'
+    same "$(records 'select(.kernel) | .tags.file')" 'a; a; a; a; a'
     run outliers --json --group-by name --top 2 log
     is '.rows[] | .group, .total_ns' 'b.h 11000 a.h 8000'
+    run outliers --json --group-by name --roll-up --top 1 log
+    is '.rows[] | .group, .total_ns' 'a.h 10000'
+    run report --json log
+    is '.tables[].wall_ns' 90000
     run import a.json --event Sauce
     has err 'no trace has an event that --event names'
     test -s tickslot.log

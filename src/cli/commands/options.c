@@ -123,7 +123,7 @@ static const known_option known[] = {
     {"import", 0, "FOLDER", read_trace_place, FIELD(running.imports),
      "import the traces that each run writes there; may be repeated"},
     {"event", 0, "EVENT", read_event, FIELD(running.kernel_events),
-     "make kernels of this event of a trace, in place of functions"},
+     "make kernels of this event of a trace, such as Source"},
     {"by", 'b', "COUNTER", read_text, FIELD(selection.size_name),
      "the counter that is a kernel's size: its id or label"},
     {"flat", 'f', NULL, NULL, FIELD(layout.flat),

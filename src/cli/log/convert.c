@@ -6,7 +6,8 @@
 typedef struct track_writer {
     const trace *from;
     const replay *played;
-    const char *file_name; /* null for our own timeline */
+    const char *file_name; /* null if the file is no kernel */
+    const char *file_tag;  /* or null */
     bool shares_its_file;  /* with other tracks */
     uint64_t first_seq;    /* that of the track's own kernel */
     tks_text origin;       /* the keys that name the process, table and thread */
@@ -79,7 +80,9 @@ static void put_head(tks_text *to, const track_writer *w, size_t index) {
             put_number(to, ",\"key\":", 0);
         return;
     }
-    put_identity(to, &w->from->identities[first->identity]);
+    const char *file_tag[] = {"file", w->file_tag};
+    span_identity by_file = {.tags = file_tag, .tag_count = 1};
+    put_identity(to, w->file_tag ? &by_file : &w->from->identities[first->identity]);
     if (name_of(w, kernel->outer)) {
         put_string(to, ",\"outer\":", name_of(w, kernel->outer));
         put_number(to, ",\"outer_seq\":", w->first_seq + kernel->outer);
@@ -162,12 +165,14 @@ void convert_trace(const trace *from, const conversion_rules *rules, FILE *log,
         const char *table = own_table ? own_table : "trace";
         uint64_t *so_far = &numbered[number_of(&numberings, KEY(track->pid, tks_hash(table)))];
         replay played = replay_track(from, track, rules->kernel_events);
-        size_t named = own_table ? played.kernels.count - 1 : played.kernels.count;
+        bool is_kernel = !own_table && !rules->kernel_events->count;
+        size_t named = is_kernel ? played.kernels.count : played.kernels.count - 1;
         track_writer w = {.from = from,
                           .played = &played,
-                          .file_name = own_table ? NULL : rules->file_name,
+                          .file_name = is_kernel ? rules->file_name : NULL,
+                          .file_tag = is_kernel || own_table ? NULL : rules->file_name,
                           .shares_its_file = has_several_tracks,
-                          .first_seq = own_table ? *so_far : *so_far + 1};
+                          .first_seq = is_kernel ? *so_far + 1 : *so_far};
         put_origin(&w.origin, track, rules, table);
         write_records(&w, log, tally);
 

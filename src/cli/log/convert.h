@@ -1,8 +1,9 @@
 /* Turns a trace into the lines of a log. replay.h finds each track's kernels, and encode.h writes
  * their figures; this says what each record is of.
  *
- * The file is a kernel around all others. Our own timeline is the exception: it names its kernels
- * and tables itself, and what lies outside them is unnamed, as in the log. */
+ * The file is a kernel around its functions. Kernels of other events have it as a tag, so that they
+ * are ranked only among themselves. Our own timeline names its kernels and tables itself. In those
+ * two cases, what lies outside the kernels is unnamed. */
 #ifndef CLI_LOG_CONVERT_H
 #define CLI_LOG_CONVERT_H
 
