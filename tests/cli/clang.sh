@@ -29,6 +29,7 @@ three_commands_find_the_slowest_function() {
     sh -e commands >out 2>err
     has out 'shapes::heavy\(int\) in b$'
     lacks err granularity
+    has err ': 6 kernels, '
     run outliers --json --skip a --skip b build.log
     is '.rows[0].kernel' 'shapes::heavy(int)'
     run show --json 'int twice<int>(int)' build.log

@@ -46,6 +46,7 @@ a_function_is_one_kernel_from_parsing_to_code_generation() {
         span ParseFunctionDefinition 10 20 f
         span 'CodeGen Function' 20 25 n::f
         span Frontend 0 30
+        span InnerAnalysisManagerProxy 40 41 '[module]'
         span SROAPass 41 44 _ZN1n1fEi
         span LICMPass 45 46 'loop %x in function _ZN1n1fEi'
         span FunctionToLoopPassAdaptor 44 47 _ZN1n1fEi
@@ -53,7 +54,10 @@ a_function_is_one_kernel_from_parsing_to_code_generation() {
         span GlobalOptPass 50 52 a.cpp
         span BasicAA 53 54 callee
         span InlinerPass 52 56 '(_ZN1n1fEi)'
-        span InlinerPass 56 58 '(g, h)'
+        span Proxy 56 57 '(g, h)'
+        span CGSCCToFunctionPassAdaptor 56 58 '(g, h)'
+        span Undetailed 58 59
+        span CGSCCToFunctionPassAdaptor 58 60
         span RunPass 60 70 'Greedy Register Allocator'
         span OptFunction 60 72 _ZN1n1fEi
         span Backend 40 80
@@ -64,7 +68,7 @@ a_function_is_one_kernel_from_parsing_to_code_generation() {
     same "$(records '"\(.outer) \(.program)"')" 'a clang; null clang'
     has log '"start_ns":1700000000000010000,'
     run report --json --timer '*end' --timer 'Greedy*' log
-    is '.rows[] | .timer, .calls, .total_ns' 'Frontend 1 30000 Backend 1 40000 Greedy Register Allocator 1 10000'
+    is '.rows[] | .timer, .calls, .total_ns' 'Frontend 1 30000 Greedy Register Allocator 1 10000 Backend 1 40000'
     run export folded log
     has out 'Backend;OptFunction;Greedy Register Allocator 10000$'
     lacks out 'Total|RunPass'
@@ -300,6 +304,16 @@ record_imports_only_what_each_run_wrote() {
     cmp log earlier
 }
 
+a_run_that_is_interrupted_or_fails_adds_no_trace() {
+    small_trace >fresh
+    echo earlier >log
+    # shellcheck disable=SC2016 # for the run's shell
+    exits 143 record --import . -o log -- sh -c 'cp fresh a.json; kill $PPID; exec sleep 60'
+    same "$(cat log)" earlier
+    exits 3 record --import . -o log -- sh -c 'exit 3'
+    same "$(cat log)" earlier
+}
+
 ab_judges_traces() {
     small_trace 1000 >fast
     small_trace 2000 >slow
@@ -345,5 +359,6 @@ for scene in plain files workers two-tables everything; do
 done
 check our_timeline_keeps_identities_and_leaves_out_our_own_time
 check record_imports_only_what_each_run_wrote
+check a_run_that_is_interrupted_or_fails_adds_no_trace
 check ab_judges_traces
 finish

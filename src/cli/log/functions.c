@@ -72,18 +72,25 @@ static bool is_one_function_of_the_graph(const char *detail) {
     return size > 1 && !strcmp(detail + size, ")");
 }
 
+/* An adaptor also runs analyses of its own unit, such as the module. */
+static bool is_run_on_a_function(const span *each, const span *adaptor) {
+    if (!adaptor || each->end_ns > adaptor->end_ns)
+        return false;
+    return !adaptor->detail || strcmp(each->detail, adaptor->detail) != 0;
+}
+
 /* Only the outermost span counts: an analysis of a callee is part of its caller's inlining. */
 static void find_symbols(finder *f) {
     index_map known = {0};
-    int64_t adaptor_end = 0, function_end = 0;
+    const span *adaptor = NULL; /* the latest */
+    int64_t function_end = 0;
     for (size_t i = 0; i < f->track->span_count; i++) {
         const span *each = &f->track->spans[i];
         if (each->end_ns <= function_end || each->end_ns == each->begin_ns)
             continue;
         event_role role = f->roles[each->event];
-        bool in_adaptor = each->end_ns <= adaptor_end;
-        if (role == FUNCTION_ADAPTOR && !in_adaptor)
-            adaptor_end = each->end_ns;
+        if (role == FUNCTION_ADAPTOR)
+            adaptor = each;
         if (!each->detail)
             continue;
         const char *symbol = each->detail;
@@ -91,7 +98,7 @@ static void find_symbols(finder *f) {
         if (is_one_function_of_the_graph(symbol)) {
             symbol++;
             size -= strlen("()");
-        } else if (role != ON_SYMBOL && !in_adaptor) {
+        } else if (role != ON_SYMBOL && !is_run_on_a_function(each, adaptor)) {
             continue;
         }
         size_t *number = value_for(&known, symbol, size);
