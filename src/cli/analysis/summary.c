@@ -116,13 +116,31 @@ static void summarise_timers(const selection *input, summary *s) {
 
 /* ---- The whole report ---- */
 
+static void cut_to_slowest(summary *s, size_t count) {
+    SORT(s->slowest, slowest_first);
+    s->slowest.count = at_most(s->slowest.count, count);
+}
+
+/* Few are wanted, so only those are sorted that are as slow as the slowest so far. */
+static void pick_slowest(summary *s, const sample_set *samples, size_t count) {
+    uint64_t least_ns = 0;
+    for (size_t i = 0; i < samples->fastest.count; i++) {
+        if (samples->fastest.at[i].ns >= least_ns)
+            PUSH(s->slowest, samples->fastest.at[i]);
+        if (s->slowest.count / 2 == count) {
+            cut_to_slowest(s, count);
+            least_ns = s->slowest.at[count - 1].ns;
+        }
+    }
+    cut_to_slowest(s, count);
+}
+
 static void rank_kernels(const selection *input, summary *s, size_t count) {
     sample_set samples = take_samples(input, s->of);
     if (input->group_by)
         rank_groups_by_time(input, &samples, &s->groups);
-    SORT(samples.fastest, slowest_first);
-    for (size_t i = 0; i < at_most(samples.fastest.count, count); i++)
-        PUSH(s->slowest, samples.fastest.at[i]);
+    if (count)
+        pick_slowest(s, &samples, count);
     free_samples(&samples);
 }
 

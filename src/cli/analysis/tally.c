@@ -32,16 +32,23 @@ static void count_self_time(tally *sum, size_t timer_index, uint64_t ns) {
 }
 
 static void add_timers(tally *sum, const record *r) {
-    uint64_t scopes = 0;
+    const shown_timer *shown = sum->input->timers;
+    uint64_t scopes = 0, self_ns = sum->self_ns, chosen_self_ns = sum->chosen_self_ns;
+    bool has_timers = false;
     for (figure_walk each = figures_of(sum->input->book, r, OF_TIMERS); next_figures(&each);) {
         tally_entry *entry = open_entry(&sum->timers, each.index);
         entry->calls = plus(entry->calls, each.calls);
         entry->total_ns = plus(entry->total_ns, each.total_ns);
         entry->self_ns = plus(entry->self_ns, each.self_ns);
         scopes = plus(scopes, each.calls);
-        count_self_time(sum, each.index, each.self_ns);
-        sum->has_tree |= r->has_tree;
+        self_ns = plus(self_ns, each.self_ns);
+        if (shown[each.index].chosen)
+            chosen_self_ns = plus(chosen_self_ns, each.self_ns);
+        has_timers = true;
     }
+    sum->self_ns = self_ns;
+    sum->chosen_self_ns = chosen_self_ns;
+    sum->has_tree |= has_timers && r->has_tree;
     sum->lacks_tree |= !r->has_tree;
     sum->scopes = plus(sum->scopes, scopes);
     sum->overhead_ps += (double)scopes * (double)r->scope_ps;

@@ -144,7 +144,7 @@ static size_t likely_next(const index_list *found) {
 }
 
 static bool is_timer(const timer *t, const char *table, const json_value *id) {
-    return t->table == table && strlen(t->id) == id->size && !memcmp(t->id, id->string, id->size);
+    return t->table == table && t->id_size == id->size && !memcmp(t->id, id->string, id->size);
 }
 
 static size_t find_timer(decoder *d, const char *table, const json_value *id,
@@ -155,8 +155,10 @@ static size_t find_timer(decoder *d, const char *table, const json_value *id,
         return index;
     const char *name = intern_name(book, id->string, id->size);
     index = number_of(&book->timer_numbers, KEY((uintptr_t)table, (uintptr_t)name));
-    if (index == book->timers.count)
-        PUSH(book->timers, (timer){table, name, label_or_id(name_at(book, entry, "label"), name)});
+    if (index == book->timers.count) {
+        const char *label = label_or_id(name_at(book, entry, "label"), name);
+        PUSH(book->timers, (timer){table, name, label, strlen(name)});
+    }
     return index;
 }
 
@@ -213,20 +215,21 @@ static bool decode_node(decoder *d, const json_value *node, record *r) {
     enum { PARENT, TIMER, CALLS, SELF_NS, MARKS, FIELDS };
     if (node->kind != JSON_ARRAY || node->size < FIELDS)
         return false;
-    int64_t fields[FIELDS];
-    for (int i = 0; i < FIELDS; i++) {
-        int64_t least = i == PARENT ? -1 : 0;
-        if (!read_integer(&node->inside[i], &fields[i]) || fields[i] < least)
-            return false;
-    }
-    if (fields[PARENT] >= (int64_t)d->paths.count || fields[TIMER] >= (int64_t)d->timers.count)
+    const json_value *fields = node->inside;
+    int64_t parent_node;
+    uint64_t timer_number, calls, self_ns, marks;
+    if (!read_integer(&fields[PARENT], &parent_node) ||
+        !read_figure(&fields[TIMER], &timer_number) || !read_figure(&fields[CALLS], &calls) ||
+        !read_figure(&fields[SELF_NS], &self_ns) || !read_figure(&fields[MARKS], &marks))
+        return false;
+    if (parent_node < -1 || parent_node >= (int64_t)d->paths.count ||
+        timer_number >= d->timers.count)
         return false;
 
-    size_t parent = fields[PARENT] < 0 ? NONE : d->paths.at[fields[PARENT]];
-    size_t index = find_path(d, (call_path){parent, d->timers.at[fields[TIMER]]});
+    size_t parent = parent_node < 0 ? NONE : d->paths.at[parent_node];
+    size_t index = find_path(d, (call_path){parent, d->timers.at[timer_number]});
     PUSH(d->paths, index);
-    store_path(d->book, &r->figures, index, (uint64_t)fields[CALLS], (uint64_t)fields[SELF_NS],
-               (unsigned)fields[MARKS]);
+    store_path(d->book, &r->figures, index, calls, self_ns, (unsigned)marks);
     return true;
 }
 

@@ -15,6 +15,7 @@
 /* A label is the first that the logs give, or else the id. Two timers may have the same label. */
 typedef struct timer {
     const char *table, *id, *label;
+    size_t id_size; /* its length */
 } timer;
 
 /* A node of the call tree that all records share. Its parent has a lower index, or is NONE. */
