@@ -63,7 +63,7 @@ void tks_end_kernel(tks_table *table) {
         tks_close_frame(lane, frame);
     } else if (recorder->kernels.skipped) {
         recorder->kernels.skipped--;
-    } else {
+    } else if (!tks_this.ended_early) {
         tks_count_fault(recorder, TKS_FAULT_UNMATCHED, "endKernel");
     }
     tks_done(lane);

@@ -3,10 +3,10 @@
 #include "../base/warn.h"
 
 tks_known_table *tks_table_for(tks_table *table) {
-    if (!table)
+    if (!table || tks_locks_held)
         return NULL;
     tks_known_table *known = tks_find_table(table);
-    if (known || tks_locks_held)
+    if (known)
         return known;
     tks_start_up();
     known = tks_learn_table(table);
@@ -15,7 +15,7 @@ tks_known_table *tks_table_for(tks_table *table) {
 }
 
 static TKS_APART tks_lane *first_use(tks_table *table) {
-    tks_known_table *known = tks_locks_held ? NULL : tks_table_for(table);
+    tks_known_table *known = tks_table_for(table);
     if (!known)
         return NULL;
     tks_lane *lane = tks_find_lane(known->key); /* its plugin may have been loaded again */

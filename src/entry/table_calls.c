@@ -6,7 +6,7 @@
 void tks_abi_1(void) {}
 
 tks_table *tks_new_table(const char *name) {
-    if (!name || tks_bounded_length(name) > TKS_MAX_NAME)
+    if (!name || tks_locks_held || tks_bounded_length(name) > TKS_MAX_NAME)
         return NULL;
     tks_start_up();
     tks_known_table *known = tks_table_named(name);

@@ -87,7 +87,7 @@ static void stop_timer(tks_lane *lane, const tks_name *timer) {
         tks_close_frame(lane, frame);
     else if (slot->skipped)
         slot->skipped--;
-    else
+    else if (!tks_this.ended_early)
         tks_count_fault(&lane->recorder, TKS_FAULT_UNMATCHED, timer->label);
 }
 

@@ -4,6 +4,7 @@
 #if defined(__linux__) && !defined(TKS_PLAIN_POSIX) && __has_include(<linux/perf_event.h>)
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
@@ -26,6 +27,11 @@ static bool open_counter(tks_instruction_counter *counter) {
                                     .exclude_hv = 1};
     counter->descriptor =
         (int)syscall(SYS_perf_event_open, &event, 0L, -1L, -1L, (long)PERF_FLAG_FD_CLOEXEC);
+    if (counter->descriptor >= 0 && counter->descriptor <= STDERR_FILENO) {
+        int low = counter->descriptor; /* the host has closed a stream, and may yet use it */
+        counter->descriptor = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        syscall(SYS_close, (long)low);
+    }
     counter->open = counter->descriptor >= 0;
     counter->forbidden = !counter->open && (errno == EACCES || errno == EPERM);
     counter->count_at_opening = counter->count;

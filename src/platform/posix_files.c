@@ -128,9 +128,11 @@ static tks_file_state check_file(tks_file *file, const char *path, uint64_t *siz
     *size = facts.size;
     if (!file->regular || names_a_descriptor(path))
         return TKS_FILE_OURS;
-    if (facts.links && (!is_path_due(file) || path_leads_to(file, path)))
+    if (facts.links && !is_path_due(file))
         return TKS_FILE_OURS;
-    return is_our_opening(file) ? TKS_FILE_REPLACED : TKS_FILE_CLOSED;
+    if (!is_our_opening(file))
+        return TKS_FILE_CLOSED;
+    return path_leads_to(file, path) ? TKS_FILE_OURS : TKS_FILE_REPLACED;
 }
 
 tks_file_state tks_os_check_file(tks_file *file, const char *path, uint64_t *size) {

@@ -36,7 +36,8 @@ void tks_print(tks_text *text) {
     if (text->failed || !text->length)
         return;
     tks_callbacks callbacks = tks_get_callbacks();
-    if (!tks_sink_append(&tks_files.tables, text) && !callbacks.text)
+    bool has_taker = callbacks.text || tks_settings.text_callback_retired;
+    if (!tks_sink_append(&tks_files.tables, text) && !has_taker)
         write_to_stderr(text);
     CALL_BACK(callbacks.text, string, text->length, callbacks.text_user);
 }

@@ -25,6 +25,15 @@ static tks_report *add_report(tks_report **reports) {
     return report;
 }
 
+/* Needs the recorder's lock. */
+static void report_folded(tks_lane *lane, void *reports) {
+    tks_folded *folded = &lane->recorder.kernels.folded;
+    tks_report *report = folded->tally.count ? add_report(reports) : NULL;
+    if (report)
+        tks_make_report_of_folded(report, &lane->recorder, lane->thread->id);
+    tks_clear_folded(folded);
+}
+
 /* Needs the recorder's lock, and changes nothing that its owner uses: it may still be running. */
 static void close_lane(tks_lane *lane, void *list) {
     tks_report **reports = list;
@@ -42,9 +51,7 @@ static void close_lane(tks_lane *lane, void *list) {
         if (report)
             tks_make_report(report, recorder, lane->thread->id, i, TKS_CUT_SHORT);
     }
-    tks_report *report = recorder->kernels.folded.tally.count ? add_report(reports) : NULL;
-    if (report)
-        tks_make_report_of_folded(report, recorder, lane->thread->id);
+    report_folded(lane, reports);
 }
 
 static void deliver_all(tks_report *reports) {
@@ -55,6 +62,14 @@ static void deliver_all(tks_report *reports) {
         tks_free(reports);
     }
     tks_report_failed_allocation();
+}
+
+void tks_log_folded_kernels(void) {
+    tks_report *reports = NULL;
+    tks_lock(&tks_threads.lock);
+    tks_visit_lanes(NULL, report_folded, &reports);
+    tks_unlock(&tks_threads.lock);
+    deliver_all(reports);
 }
 
 /* ---- The end of a thread ---- */
@@ -99,8 +114,10 @@ static void at_thread_end(void *thread) {
     if (own)
         live->local = &tks_this;
     tks_unlock(&tks_threads.lock);
-    if (!own)
+    if (!own) {
+        tks_release_thread_clock();
         return;
+    }
     tks_this.thread = live;
     tks_this.in_callback = false; /* it may have been cancelled in one */
     end_own_thread();
@@ -148,10 +165,14 @@ static void retire_callbacks(void) {
     if (tks_gate == TKS_GATE_UNSET || tks_locks_held) /* released, or interrupted */
         return;
     tks_callbacks callbacks = tks_get_callbacks();
-    if (callbacks.text || callbacks.record)
+    if (callbacks.text || callbacks.record) {
         end_own_thread();
-    if (callbacks.text)
+        tks_this.ended_early = true;
+    }
+    if (callbacks.text) {
         print_summary_once();
+        tks_settings.text_callback_retired = true;
+    }
     tks_drop_callbacks();
 }
 

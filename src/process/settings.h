@@ -53,10 +53,11 @@ typedef struct tks_setting_values {
     tks_atomic64 log_over, trace_over_ns; /* what is shorter gets no record, or no span */
     atomic_bool log_over_is_time;
     tks_callbacks callbacks;
-    tks_identity identity;          /* found when first needed */
-    atomic_uint origin_version;     /* rises when `run` or `identity` changes */
-    uint64_t inherited_children_ns; /* what the process had before it ran this program */
-    char module[TKS_OS_NAME_SIZE];  /* the shared library that holds this copy, or "" */
+    atomic_bool text_callback_retired; /* at exit; stderr does not take its place */
+    tks_identity identity;             /* found when first needed */
+    atomic_uint origin_version;        /* rises when `run` or `identity` changes */
+    uint64_t inherited_children_ns;    /* what the process had before it ran this program */
+    char module[TKS_OS_NAME_SIZE];     /* the shared library that holds this copy, or "" */
 } tks_setting_values;
 
 extern TKS_INTERNAL tks_setting_values tks_settings;

@@ -52,7 +52,8 @@ typedef struct tks_local {
     tks_lane *bare, *recent;
     tks_thread *thread;
     bool in_callback;
-    bool delivering; /* one of the reports under way is this thread's */
+    bool ended_early; /* at exit, so its later stops may be of what ran then */
+    bool delivering;  /* one of the reports under way is this thread's */
 } tks_local;
 
 typedef struct tks_thread_list {

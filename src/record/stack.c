@@ -35,9 +35,9 @@ void tks_freeze(tks_recorder *recorder) {
 
 void tks_prepare_to_thaw(tks_recorder *recorder) {
     if (TKS_GET(recorder->kernels.meter.on))
-        tks_skip_meter(&recorder->kernels.meter, tks_read_clock());
+        tks_skip_meter(&recorder->kernels.meter);
     if (TKS_GET(recorder->cpu_meter.on))
-        tks_skip_meter(&recorder->cpu_meter, tks_read_clock());
+        tks_skip_meter(&recorder->cpu_meter);
 }
 
 void tks_thaw(tks_recorder *recorder, uint64_t reading, tks_note_kind cause) {

@@ -40,11 +40,17 @@ static inline void tks_check_meter(tks_wait_meter *meter, uint64_t reading) {
     TKS_SET(meter->checked_at, reading);
 }
 
-/* The same for a stretch that is no kernel's, whose waiting is dropped. */
-static inline void tks_skip_meter(tks_wait_meter *meter, uint64_t reading) {
-    uint64_t waited_ns = TKS_GET(meter->waited_ns);
+/* The same for a stretch up to now that is no kernel's, whose waiting is dropped. The next stretch
+ * starts after the asking, as the thread may have been preempted in it. */
+static inline void tks_skip_meter(tks_wait_meter *meter) {
+    uint64_t waited_ns = TKS_GET(meter->waited_ns), reading = tks_read_clock();
     tks_check_meter(meter, reading);
     TKS_SET(meter->waited_ns, waited_ns);
+    if (TKS_GET(meter->asked_at) != reading)
+        return;
+    reading = tks_read_clock();
+    TKS_SET(meter->asked_at, reading);
+    TKS_SET(meter->checked_at, reading);
 }
 
 /* For the clock `cpu`. Gives the ticks to leave out of the stretch from `start` to `reading`: its

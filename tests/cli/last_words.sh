@@ -31,6 +31,7 @@ a_death_deep_under_make_is_placed() {
     logged '.timers[1].self_ns == .wall_ns, .timers[0].self_ns' 'true 0 '
     run outliers tickslot.log
     has out 'culprit \(unfinished\)'
+    has out '^1 kernel did not finish:'
     same "$(cat err)" ''
 }
 
@@ -193,8 +194,8 @@ ab_is_an_error_if_a_death_shows_no_regression() {
 }
 
 the_folder_is_private_and_is_removed_after_a_signal() {
-    tickslot record sh -c 'ls -ld $TICKSLOT_WATCH_ >folder; exec mortal kernel=a touch=began hang' \
-        >out 2>err &
+    env --default-signal="$1" tickslot record \
+        sh -c 'ls -ld $TICKSLOT_WATCH_ >folder; exec mortal kernel=a touch=began hang' >out 2>err &
     await test -e began
     kill -"$1" $!
     wait $! || true

@@ -99,6 +99,19 @@ a_stderr_that_is_not_read_holds_nobody_up_and_tells_of_the_loss() {
     has late '^kernel last'
 }
 
+the_log_goes_on_if_the_host_opens_it_under_our_old_number() {
+    host unruly "$static"
+    TICKSLOT_LOG=log TICKSLOT_OUTPUT=/dev/null ./unruly read log
+    same "$(kernels_in log)" 'first second '
+}
+
+a_driver_with_callbacks_survives_fork_handlers_and_exits_with_no_word_or_fault() {
+    host exiting "$static"
+    TICKSLOT_LOG=log TICKSLOT_PRINT=kernels timeout 60 ./exiting 2>errors
+    same "$(kernels_in log)$(cat errors)" 'main worker '
+    lacks log unmatched
+}
+
 a_plugin_with_much_thread_local_data_loads() {
     write_lists
     echo '_Thread_local char scratch[65536]; char *own(void) { return scratch; }' >data.c
@@ -163,6 +176,8 @@ check the_host_may_have leftovers
 check large_records_from_four_processes_stay_whole_in_one_pipe
 check a_stderr_that_does_not_block_loses_nothing_to_a_slow_reader
 check a_stderr_that_is_not_read_holds_nobody_up_and_tells_of_the_loss
+check the_log_goes_on_if_the_host_opens_it_under_our_old_number
+check a_driver_with_callbacks_survives_fork_handlers_and_exits_with_no_word_or_fault
 check a_plugin_with_much_thread_local_data_loads
 check each_copy_of_the_library_says_where_it_is
 for library in "$static" "$shared"; do

@@ -49,6 +49,13 @@ static void reuse_descriptors(const char *path) {
         require(write(own[i], "x", 1) == 1);
 }
 
+static void read_under_old_numbers(const char *path) {
+    close_everything();
+    for (int i = 0; i < OWN_FILES; i++)
+        require(open(path, O_RDONLY) >= 0);
+    compile("second");
+}
+
 static void lower_the_size_limit(void) {
     require(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){10, 10}));
     compile("second");
@@ -115,6 +122,8 @@ int main(int argc, char **argv) {
     compile("first");
     if (!strcmp(how, "reuse"))
         reuse_descriptors(argv[2]);
+    if (!strcmp(how, "read"))
+        read_under_old_numbers(argv[2]);
     if (!strcmp(how, "run") && !system(argv[2]))
         compile("second");
     if (!strcmp(how, "limit"))

@@ -168,3 +168,11 @@ TEST(short_spans_do_not_crowd_a_long_one_out_of_the_trace) {
     tks_release();
     SAME(spans_of("trace"), "@long{ +1 Whole{ +99 Beta{ +100 } +1 } }");
 }
+
+TEST(what_was_folded_goes_to_the_log_that_was_on) {
+    log_over("1s");
+    run_kernel("short", 2);
+    tks_set("TICKSLOT_LOG", "later");
+    SAME(logged_walls(), "- 2 +1");
+    ck_assert(!read_file("later"));
+}

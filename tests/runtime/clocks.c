@@ -320,3 +320,18 @@ TEST(a_forked_child_has_its_own_processor_time) {
     wait(&status);
     EQUAL(status, 0);
 }
+
+static void invite_preemption(const char *pass, void *unit, void *user) {
+    (void)pass, (void)unit, (void)user;
+    usleep(1000);
+    preemption_us = 50000;
+}
+
+TEST(a_preemption_as_a_pause_ends_is_not_taken_from_the_work_after_it) {
+    restart_on("cpu");
+    setPassHooks(NULL, invite_preemption, NULL);
+    TIME_SCOPE(A);
+    TIME_PASS(B, NULL, work(1));
+    work(20);
+    ck_assert_int_gt(tks_read(TKS_TABLE, TIMER_A, TKS_READ_NS), 19 * MS);
+}

@@ -6,7 +6,7 @@ runtime_tests = $(patsubst %,tests/runtime/%.c,$(1))
 PORTABLE_TESTS := $(call runtime_tests,support accounting model profiles hooks table threads real_clock)
 HOT_PATH_TESTS := $(call runtime_tests,support main hot_path accounting model profiles hooks)
 RUNTIME_TESTS := $(filter-out %/hot_path.c,$(wildcard tests/runtime/*.c))
-SPIED_CALLS := tks_heap_take tks_heap_resize tks_heap_give_back write pwrite64 pread64 ftruncate64 syscall
+SPIED_CALLS := tks_heap_take tks_heap_resize tks_heap_give_back write pwrite64 pread64 ftruncate64 syscall tks_os_cpu_ns
 COMMA_LOCALE := de_DE.UTF-8
 
 $(RUNTIME_TEST_DIR)/%.o: tests/runtime/%.c $(FLAGS_STAMP)

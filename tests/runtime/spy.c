@@ -106,3 +106,13 @@ long __wrap_syscall(long number, ...) {
     va_end(arguments);
     return result;
 }
+
+int preemption_us;
+
+bool __wrap_tks_os_cpu_ns(uint64_t *ns) {
+    if (preemption_us) {
+        usleep((useconds_t)preemption_us);
+        preemption_us = 0;
+    }
+    return tks_os_cpu_ns(ns);
+}

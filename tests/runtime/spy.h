@@ -20,4 +20,6 @@ extern int signal_in_write; /* raised in the next write to a file, if not 0 */
 extern int counter_error, last_counter;
 extern bool counter_was_opened;
 
+extern int preemption_us; /* the next question about processor time is held up for so long */
+
 #endif

@@ -154,6 +154,9 @@ outliers find_outliers(const selection *input) {
         const section *s = &input->sections.at[i];
         outlier_table table =
             input->by_size ? add_slow_for_size(&result, input, s) : add_slowest(&result, input, s);
+        for (size_t j = 0; j < s->kernels.count; j++)
+            if (s->kernels.at[j]->unfinished)
+                PUSH(table.unfinished, s->kernels.at[j]);
         PUSH(result.tables, table);
     }
     SORT(result.rows, highest_score_first);
@@ -166,6 +169,7 @@ void free_outliers(outliers *result) {
     for (size_t i = 0; i < result->tables.count; i++) {
         free(result->tables.at[i].rows.at);
         free(result->tables.at[i].groups.at);
+        free(result->tables.at[i].unfinished.at);
     }
     free(result->tables.at);
     free(result->rows.at);

@@ -25,6 +25,7 @@ typedef struct outlier_table {
     const section *of;
     size_t found;            /* how many of the rows are this table's */
     index_list rows, groups; /* which of the result's those are, in their order there */
+    kernel_list unfinished;  /* however short, and whether or not they have a size */
     uint64_t median_ns;      /* if not by size */
     size_coverage coverage;  /* if by size */
 } outlier_table;

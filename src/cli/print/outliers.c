@@ -140,6 +140,22 @@ static void print_size_notes(const selection *input, const size_coverage *c) {
     explain_coverage(input, c);
 }
 
+/* One that crashed early, or has no size, would be in no ranking. */
+static void print_unfinished(const outlier_table *table, const layout *how) {
+    size_t count = table->unfinished.count, shown = at_most(count, row_limit(how, USUAL_ROWS));
+    if (!count)
+        return;
+    say(BOLD, "%s did not finish:", counted(count, "kernel").text);
+    grid g = new_grid("Place|<Kernel");
+    for (size_t i = 0; i < shown; i++) {
+        add_place(&g, table->unfinished.at[i]);
+        add_kernel_cell(&g, table->unfinished.at[i]);
+    }
+    print_grid(&g);
+    if (shown < count)
+        say(FAINT, "And %s more; see --top.", grouped(count - shown).text);
+}
+
 void print_outliers(const selection *input, const outliers *result, const layout *how) {
     introduce_clock(input);
     for (size_t i = 0; i < result->tables.count; i++) {
@@ -155,6 +171,7 @@ void print_outliers(const selection *input, const outliers *result, const layout
             print_rows(input, result, table, how);
         if (result->by_size)
             print_size_notes(input, &table->coverage);
+        print_unfinished(table, how);
     }
     mention_waiting(input);
 }
@@ -206,6 +223,7 @@ void write_outliers(const selection *input, const outliers *result, const layout
         write_table_name(&out, result->tables.at[i].of->table);
         if (result->by_size)
             write_coverage(&out, &result->tables.at[i].coverage);
+        write_uint(&out, "unfinished", result->tables.at[i].unfinished.count);
         write_waiting(&out, waiting_in_section(input, result->tables.at[i].of));
         end_object(&out);
     }
