@@ -190,6 +190,7 @@ static const struct {
     {"'wall_ns':+5", "(a torn record"},
     {"'wall_ns':0x10", "(a torn record"},
     {"'unused':tru", "(a torn record"},
+    {"'unused':'a':[1]}", "(a torn record"},
     {"'unused':'\\q'", "(a torn record"},
 };
 

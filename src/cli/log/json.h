@@ -57,8 +57,9 @@ void free_json_parser(json_parser *parser);
 
 typedef enum json_outcome { JSON_PARSED, JSON_INVALID, JSON_OUT_OF_MEMORY } json_outcome;
 
-/* The text must be one value, and be followed by JSON_PADDING bytes that may be read. The values
- * last until the parser's next use. */
+/* The text must be one object or array, and be followed by JSON_PADDING bytes that may be read, the
+ * first of them a blank or a zero. Strings may point into the text, and have no final zero. The
+ * values last until the parser's next use. */
 json_outcome parse_json(json_parser *parser, const char *text, size_t size,
                         const json_value **root);
 

@@ -178,7 +178,6 @@ static uint32_t restore_string(char *string, uint32_t size) {
         }
         string[kept++] = byte;
     }
-    string[kept] = '\0';
     return kept;
 }
 
