@@ -1,34 +1,10 @@
 #include "heap.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 tks_mutex tks_heap_lock;
 
-#if TKS_SANITIZED || defined(TKS_USE_MALLOC)
-
-void *tks_heap_take(size_t size) {
-    int host_errno = errno;
-    void *block = calloc(1, size ? size : 1);
-    errno = host_errno;
-    return block;
-}
-
-void *tks_heap_resize(void *block, size_t size) {
-    int host_errno = errno;
-    block = realloc(block, size ? size : 1);
-    errno = host_errno;
-    return block;
-}
-
-void tks_heap_give_back(void *block) {
-    int host_errno = errno;
-    free(block);
-    errno = host_errno;
-}
-
-#else
+#if !TKS_SANITIZED
 
 enum {
     SMALLEST_BLOCK = 32,

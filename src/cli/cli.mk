@@ -14,7 +14,7 @@ CLI_PAGE_SOURCE := $(BUILD)/src/cli/print/page.c
 CLI_BORROWED := $(addprefix src/,base/memory.c base/sort.c base/text.c record/faults.c profile/labels.c \
     profile/rows.c output/table.c)
 # What it borrows takes memory from malloc, as the rest of the command does.
-CLI_HEAP := $(BUILD)/src/base/heap-malloc.o
+CLI_HEAP := $(BUILD)/src/base/heap_of_command.o
 CLI_OBJECTS := $(CLI_C_OBJECTS) $(CLI_CXX_OBJECTS) $(CLI_PAGE_SOURCE:.c=.o) \
     $(CLI_BORROWED:%.c=$(BUILD)/%.o) $(CLI_HEAP)
 # clang reads -lstdc++ as the system's C++ library, whichever that is.
@@ -45,6 +45,6 @@ $(CLI_PAGE_SOURCE:.c=.o): $(CLI_PAGE_SOURCE) $(FLAGS_STAMP)
 
 -include $(CLI_C_OBJECTS:.o=.d) $(CLI_CXX_OBJECTS:.o=.d)
 
-$(CLI_HEAP): src/base/heap.c $(FLAGS_STAMP)
+$(CLI_HEAP): src/base/heap_malloc.c $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE) -DTKS_USE_MALLOC -c $< -o $@

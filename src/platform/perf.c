@@ -1,7 +1,7 @@
 /* platform.h's counter of instructions. Only Linux has one, through perf_event_open. */
 #include "platform.h"
 
-#if defined(__linux__) && !defined(TKS_PLAIN_POSIX) && __has_include(<linux/perf_event.h>)
+#if TKS_HAS_PERF_EVENTS
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,17 +59,6 @@ void tks_os_close_instructions(tks_instruction_counter *counter) {
         syscall(SYS_close, (long)counter->descriptor);
     counter->open = false;
     errno = host_errno;
-}
-
-#else
-
-bool tks_os_read_instructions(tks_instruction_counter *counter) {
-    (void)counter;
-    return false;
-}
-
-void tks_os_close_instructions(tks_instruction_counter *counter) {
-    (void)counter;
 }
 
 #endif

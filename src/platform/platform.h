@@ -99,20 +99,24 @@ typedef tks_atomic64 tks_cell;
     __asm__("add{q %1, %0| %0, %1}" : "+m"(cell) : "er"((uint64_t)(amount)))
 #define TKS_SUBTRACT(cell, amount)                                                                 \
     __asm__("sub{q %1, %0| %0, %1}" : "+m"(cell) : "er"((uint64_t)(amount)))
-/* Subtracts from a plain word, and says whether it wrapped. */
-TKS_HOT bool tks_overdraws(uint64_t *word, uint64_t amount) {
-    bool wrapped;
-    __asm__("sub{q %2, %0| %0, %2}" : "+m"(*word), "=@ccc"(wrapped) : "r"(amount));
-    return wrapped;
-}
+#define TKS_HAS_X86_ASM 1
 #else
-TKS_HOT bool tks_overdraws(uint64_t *word, uint64_t amount) {
-    return __builtin_sub_overflow(*word, amount, word);
-}
+#define TKS_HAS_X86_ASM 0
 #define TKS_OWN(cell) TKS_GET(cell)
 #define TKS_ADD(cell, amount) TKS_SET(cell, TKS_GET(cell) + (amount))
 #define TKS_SUBTRACT(cell, amount) TKS_SET(cell, TKS_GET(cell) - (amount))
 #endif
+
+/* Subtracts from a plain word, and says whether it wrapped. */
+TKS_HOT bool tks_overdraws(uint64_t *word, uint64_t amount) {
+#if TKS_HAS_X86_ASM
+    bool wrapped;
+    __asm__("sub{q %2, %0| %0, %2}" : "+m"(*word), "=@ccc"(wrapped) : "r"(amount));
+    return wrapped;
+#else
+    return __builtin_sub_overflow(*word, amount, word);
+#endif
+}
 
 /* ---- Time ---- */
 
@@ -157,6 +161,12 @@ void tks_os_give_back_pages(void *pages, size_t bytes);
 /* ---- Counts for the calling thread. Each gives false where it cannot be had. ---- */
 
 bool tks_os_page_faults(uint64_t *faults);
+
+#if defined(__linux__) && !defined(TKS_PLAIN_POSIX) && __has_include(<linux/perf_event.h>)
+#define TKS_HAS_PERF_EVENTS 1
+#else
+#define TKS_HAS_PERF_EVENTS 0
+#endif
 
 typedef struct tks_instruction_counter { /* starts as zeros, and serves one thread */
     uint64_t count;                      /* in user mode; it never falls */

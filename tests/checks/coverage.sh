@@ -4,7 +4,9 @@ build=$1
 failed=0
 
 # gcov works some counts out from others, and gets -1 where a thread was in a function at exit.
-gcovr --root . --filter src/ --gcov-ignore-parse-errors --json "$build/counts.json" "$build" \
+# The edges that a C++ compiler adds for exceptions are no branches of the source.
+gcovr --root . --filter src/ --gcov-ignore-parse-errors --exclude-throw-branches \
+    --json "$build/counts.json" "$build" \
     2>"$build/gcovr.errors" || cat "$build/gcovr.errors"
 
 # report NAME FILTER
