@@ -3,8 +3,7 @@
  *
  * Small blocks come in powers of two, each size with a list of free ones. A large block has pages
  * to itself. When the last small block is freed, all their pages go back. Under a sanitizer it is
- * the host's heap after all, so that the sanitizer sees each block; TKS_USE_MALLOC asks for the
- * same. */
+ * the host's heap after all, so that the sanitizer sees each block: see heap_malloc.c. */
 #ifndef TKS_HEAP_H
 #define TKS_HEAP_H
 
