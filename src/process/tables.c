@@ -57,7 +57,9 @@ static tks_known_table *add_table(const tks_table *table) {
         last->next = known;
     else
         tks_tables = known;
-    table_index.last = *bucket_of_name(table->name) = *bucket_of_key(known->key) = known;
+    table_index.last = known;
+    *bucket_of_name(table->name) = known;
+    *bucket_of_key(known->key) = known;
     return known;
 }
 

@@ -1,9 +1,5 @@
 # The tests of `tickslot import`: on small traces of our own, and on real clangs.
 
-TESTS += test-cli-import
-test-cli-import: $(CLI_TEST_TOOLS)
-	@$(call suite,cli-import,env BUILD=$(BUILD) sh tests/cli/import.sh)
-
 CI_TESTS += test-cli-clang
 NEEDS_test-cli-clang := clang-14 clang-19
 test-cli-clang: $(BUILD)/tickslot

@@ -2,7 +2,7 @@
 
 LOG_TEST := $(BUILD)/tests/cli/log
 LOG_LAYER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/base/*.c src/cli/log/*.c)) \
-    $(addprefix $(BUILD)/src/,cli/log/json.o cli/log/trace.o base/heap-malloc.o base/memory.o base/text.o)
+    $(addprefix $(BUILD)/src/,cli/log/json.o cli/log/trace.o base/heap_of_command.o base/memory.o base/text.o)
 
 CHECK_TESTS += test-cli-log
 

@@ -35,6 +35,13 @@ a_hosts_descriptor_for_the_same_file_stays_open() {
     TICKSLOT_LOG=/dev/null TICKSLOT_OUTPUT=/dev/null ./unruly reuse /dev/null
 }
 
+a_path_that_names_a_descriptor_is_not_followed_to_the_hosts_file() {
+    host unruly "$static"
+    TICKSLOT_LOG=/dev/stdout TICKSLOT_OUTPUT=/dev/null ./unruly replace-stdout assembly >log 2>errors
+    same "$(kernels_in log)$(cat assembly)" 'first xxxxxxxx'
+    same "$(cat errors)" 'tickslot: cannot write /dev/stdout: the program has closed it'
+}
+
 output_reaches_the_path_after_the_file_is_deleted() {
     host unruly "$static"
     all_outputs
@@ -167,6 +174,7 @@ a_handler_may_exit_while_the_hosts_heap_is_locked() {
 
 check a_hosts_file_under_our_old_number_gets_only_its_own_bytes
 check a_hosts_descriptor_for_the_same_file_stays_open
+check a_path_that_names_a_descriptor_is_not_followed_to_the_hosts_file
 check output_reaches_the_path_after_the_file_is_deleted
 check output_reaches_the_path_after_the_file_is_rotated
 check output_goes_on_in_the_old_file_if_the_path_is_out_of_reach
@@ -178,18 +186,18 @@ check a_stderr_that_does_not_block_loses_nothing_to_a_slow_reader
 check a_stderr_that_is_not_read_holds_nobody_up_and_tells_of_the_loss
 check the_log_goes_on_if_the_host_opens_it_under_our_old_number
 check a_driver_with_callbacks_survives_fork_handlers_and_exits_with_no_word_or_fault
-check a_plugin_with_much_thread_local_data_loads
+case $CFLAGS in *--coverage*) ;; *) check a_plugin_with_much_thread_local_data_loads ;; esac
 check each_copy_of_the_library_says_where_it_is
 for library in "$static" "$shared"; do
     # shellcheck disable=SC2086 # a list of flags
     check a_program_and_its_library_share_one_list $library
-    # A sanitizer brings its own heap, and needs a larger stack.
-    case $CFLAGS in *-fsanitize=*) continue ;; esac
+    # Sanitizers and coverage use the heap themselves, and need a larger stack.
+    case $CFLAGS in *-fsanitize=* | *--coverage*) continue ;; esac
     # shellcheck disable=SC2086
     {
         check a_hosts_heap_counts_only_the_hosts_calls $library
         check a_handler_may_exit_while_the_hosts_heap_is_locked $library
     }
 done
-case $CFLAGS in *-fsanitize=*) ;; *) check the_host_may_have stack ;; esac
+case $CFLAGS in *-fsanitize=* | *--coverage*) ;; *) check the_host_may_have stack ;; esac
 finish

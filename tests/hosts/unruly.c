@@ -57,9 +57,13 @@ static void read_under_old_numbers(const char *path) {
 }
 
 static void lower_the_size_limit(void) {
-    require(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){10, 10}));
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    require(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){10, usual.rlim_max}));
     compile("second");
     compile("third");
+    tks_release();
+    setrlimit(RLIMIT_FSIZE, &usual);
 }
 
 static void use_a_small_stack(void) {
@@ -121,6 +125,8 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_DFL);
     compile("first");
     if (!strcmp(how, "reuse"))
+        reuse_descriptors(argv[2]);
+    if (!strcmp(how, "replace-stdout") && !close(STDOUT_FILENO))
         reuse_descriptors(argv[2]);
     if (!strcmp(how, "read"))
         read_under_old_numbers(argv[2]);
