@@ -5,27 +5,29 @@
 
 /* ---- The flat list ---- */
 
-tks_entry *tks_find_entry(const tks_maker *maker, const tks_name *timer) {
+static bool has_entry(const tks_maker *maker, const tks_name *timer) {
     if ((size_t)timer->index >= maker->entry_of_capacity)
-        return NULL;
+        return false;
     size_t at = (size_t)maker->entry_of[timer->index];
-    bool found = at < maker->made.profile.entry_count && maker->timers[at] == timer;
-    return found ? &maker->entries[at] : NULL;
+    return at < maker->made.profile.entry_count && maker->timers[at] == timer;
+}
+
+tks_entry *tks_find_entry(const tks_maker *maker, const tks_name *timer) {
+    return has_entry(maker, timer) ? &maker->entries[maker->entry_of[timer->index]] : NULL;
 }
 
 /* There is room for one more entry. */
 static bool add_to_entry(tks_maker *maker, const tks_name *timer, const tks_figures *figures) {
-    tks_entry *entry = tks_find_entry(maker, timer);
-    if (!entry) {
+    if (!has_entry(maker, timer)) {
         if (!TKS_RESERVE_ZEROED(maker->entry_of, maker->entry_of_capacity,
                                 (size_t)timer->index + 1))
             return false;
         size_t at = maker->made.profile.entry_count++;
         maker->entry_of[timer->index] = (int)at;
         maker->timers[at] = timer;
-        entry = &maker->entries[at];
-        *entry = (tks_entry){.id = timer->id, .label = timer->label};
+        maker->entries[at] = (tks_entry){.id = timer->id, .label = timer->label};
     }
+    tks_entry *entry = &maker->entries[maker->entry_of[timer->index]];
     entry->calls += figures->calls;
     entry->total_ns += figures->total;
     return true;
@@ -43,7 +45,7 @@ static bool add_path(tks_maker *maker, tks_node *node) {
     size_t first = maker->made.profile.path_count, end = first;
     const tks_node *above = node;
     for (; above->name && !has_path(maker, above); above = above->parent)
-        end += tks_find_entry(maker, above->name) != NULL;
+        end += has_entry(maker, above->name);
     if (!TKS_RESERVE(maker->paths, maker->path_capacity, end) ||
         !TKS_RESERVE(maker->nodes, maker->node_capacity, end))
         return false;

@@ -163,7 +163,7 @@ tks_fault tks_intern_timer(tks_names *names, const char *text, int *id) {
     if (tks_bounded_length(text) > TKS_MAX_NAME)
         return TKS_FAULT_NAME;
     tks_lock(&names->lock);
-    tks_name *name = names->words ? find_word(names, text, MADE_NAME)->name : NULL;
+    tks_name *name = names->made_count ? find_word(names, text, MADE_NAME)->name : NULL;
     bool refused = !name && names->listed + names->made_count >= TKS_MAX_TIMERS;
     if (!name && !refused)
         name = make_timer(names, text);

@@ -39,9 +39,9 @@ void tks_add_sums(tks_sums *to, tks_sums *more) {
 }
 
 void tks_zero_sums(tks_sums *sums) {
+    sums->threads = sums->kernels = sums->slowest_count = 0;
     for (tks_node *node = &sums->tree.root; node; node = node->next)
         node->sum = (tks_figures){0};
-    sums->threads = sums->kernels = sums->slowest_count = 0;
 }
 
 void tks_free_sums(tks_sums *sums) {

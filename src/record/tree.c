@@ -85,17 +85,15 @@ tks_node *tks_child(tks_tree *tree, tks_node *parent, const tks_name *name) {
 
 /* Null without memory. The node's parent has been given its twin. */
 static tks_node *find_twin(tks_tree *other, tks_node *node) {
-    if (!node->parent)
-        node->twin = &other->root;
-    else if (node->parent->twin)
-        node->twin = tks_child(other, node->parent->twin, node->name);
-    else
-        node->twin = NULL;
+    tks_node *parent = node->parent->twin;
+    node->twin = parent ? tks_child(other, parent, node->name) : NULL;
     return node->twin;
 }
 
 void tks_add_tree(tks_tree *to, tks_tree *more) {
-    for (tks_node *node = &more->root; node; node = node->next)
+    more->root.twin = &to->root;
+    tks_add_to_sum(&to->root, &more->root.sum);
+    for (tks_node *node = more->root.next; node; node = node->next)
         if (find_twin(to, node))
             tks_add_to_sum(node->twin, &node->sum);
 }
@@ -112,7 +110,9 @@ static void subtract_from_sum(tks_node *node, const tks_figures *part) {
 }
 
 void tks_subtract_tree(tks_tree *from, tks_tree *part) {
-    for (tks_node *node = &part->root; node; node = node->next)
+    part->root.twin = &from->root;
+    subtract_from_sum(&from->root, &part->root.sum);
+    for (tks_node *node = part->root.next; node; node = node->next)
         if (find_twin(from, node))
             subtract_from_sum(node->twin, &node->sum);
 }

@@ -1,4 +1,5 @@
 /* A driver with callbacks, in a host that goes on timing as it exits, and in its fork handler. */
+#define _GNU_SOURCE
 #define TKS_DEFINE_TABLE
 #define TKS_LIST "timers.def"
 #include <tickslot/table.h>
