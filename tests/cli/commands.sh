@@ -357,6 +357,99 @@ a_size_may_be_named_by_its_label() {
     is '.tables[0].kernels' 20
 }
 
+filters_that_leave_nothing_say_so() {
+    made_up 'pass("A", 5); kernel("k", 1, 0, text("table", "t") key("tags", "{\"a\":\"b\"}"))
+        pass("A", 5); kernel("", 1, 0, text("table", "t"))' >log
+    exits 2 report --table t --kernel j log
+    has err "kernel.*'j'"
+    exits 2 report --kernel k --skip k log
+    has err 'the filters leave no kernel'
+    exits 2 report --kernel j --where a=b log
+    has err 'the filters leave no kernel'
+}
+
+mistaken_arguments_are_named() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    exits 2 report --json=yes log
+    has err 'no option --json=yes'
+    exits 2 report --rename =x log
+    has err 'REGEX=TEXT'
+    exits 2 diff - - <log
+    has err 'only one side'
+    : >empty
+    exits 2 report --clock cpu empty
+    has err empty
+    lacks err 'the logs have'
+}
+
+an_earlier_output_is_replaced() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    echo earlier >stacks
+    run export folded -o stacks log
+    same "$(cat stacks)" "$(tickslot export folded log)"
+    exits 2 export folded -o stacks absent
+    has err 'absent.*No such file'
+    has stacks ' 5$'
+}
+
+a_backslash_before_no_group_is_text() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    run outliers --json --rename 'k=a\0\z' log
+    is '.rows[].kernel' 'a\0\z'
+}
+
+unfinished_kernels_past_the_top_are_counted() {
+    made_up 'for (i = 1; i <= 3; i++) { pass("A", 5); kernel("k" i, 1, 0, key("unfinished", "true")) }' >log
+    run outliers --top 1 log
+    has out '3 kernels did not finish'
+    has out 'And 2 more; see --top'
+}
+
+a_shown_kernel_names_its_group() {
+    made_up 'pass("A", 5); kernel("k", 1, 0, key("tags", "{\"a\":\"b\"}"))' >log
+    run show k --json --group-by a log
+    is '.kernels[].group' b
+}
+
+scopes_too_short_for_the_clock_are_marked() {
+    made_up 'for (i = 1; i <= 9; i++) { pass("A", i < 9 ? 1000 : 9000); kernel("k" i, 1, 100, key("scope_ps", 50000)) }' |
+        sed 's/"calls":1,/"calls":1000,/' >log
+    run html -o - log
+    has out '"too_short": ?\['
+    run outliers log
+    has out 'too short'
+    exits 3 diff log log
+    has out 'too short'
+}
+
+a_diff_tells_what_only_one_side_has() {
+    made_up 'pass("A", 5); kernel("k", 1, 0, key("peak_kib", 900))' >old
+    made_up 'pass("A", 5); kernel("k", 1); pass("A", 5); kernel("j", 1)' >new
+    exits 3 diff old new
+    has out 'Not compared: 1 new kernel and 0 gone'
+    lacks out 'emory'
+    exits 3 diff new old
+    has out 'Not compared: 0 new kernels and 1 gone'
+    exits 3 diff --json - new <old
+    lacks out '900|921600'
+}
+
+repeated_runs_are_told_to_scaling() {
+    made_up 'for (r = 1; r <= 2; r++) for (i = 1; i <= 9; i++) {
+        pass("A", 1e6 * 2 ^ i); kernel("k" i, r, 2 ^ i, text("run", r)) }' >log
+    run scaling --by N log
+    has out "each pass's fastest counts"
+}
+
+an_empty_run_is_not_blamed_on_timers_that_are_on() {
+    for off in '' 0; do
+        export TICKSLOT_OFF="$off" TICKSLOT_CLOCK=
+        exits 2 record -o log -- true
+        has err 'nothing was logged'
+        lacks err TICKSLOT_OFF
+    done
+}
+
 check report_has_a_row_a_timer_largest_self_time_first
 check report_gives_each_timers_spread
 check report_is_a_tree_unless_flat
@@ -389,4 +482,14 @@ check there_is_help_and_a_version
 check a_bad_option_is_named
 check an_offer_of_names_is_cut_short
 check a_size_may_be_named_by_its_label
+check filters_that_leave_nothing_say_so
+check mistaken_arguments_are_named
+check an_earlier_output_is_replaced
+check a_backslash_before_no_group_is_text
+check unfinished_kernels_past_the_top_are_counted
+check a_shown_kernel_names_its_group
+check scopes_too_short_for_the_clock_are_marked
+check a_diff_tells_what_only_one_side_has
+check repeated_runs_are_told_to_scaling
+check an_empty_run_is_not_blamed_on_timers_that_are_on
 finish

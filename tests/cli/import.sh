@@ -322,6 +322,90 @@ ab_judges_traces() {
     run ab -n 5 --import a.json 'cp fast a.json' 'cp fast a.json'
 }
 
+events_that_say_nothing_are_passed_over() {
+    {
+        echo '{"ts":1,"name":"no phase"},{"ph":"i","ts":1,"cat":"other","s":"g"},'
+        echo '{"ph":"M","name":"process_name"},{"ph":"M","name":"process_sort_index","args":{}},'
+        echo '{"ph":"M","pid":7,"tid":3,"name":"thread_name","args":{"name":"idle"}},'
+        span A 0 10
+    } | imported
+    same "$(cat err)" 'tickslot: imported 1 trace into log: 1 kernel, 10.0 us'
+    timers_are 'A 1 10 10'
+}
+
+spans_without_a_detail_keep_their_names() {
+    {
+        span RunPass 0 1 && span RunLoopPass 1 3 LSR && span InstantiateFunction 3 6
+        span ParseFunctionDefinition 6 10 && span 'Total cost' 10 15 && span Inliner 15 21 '()'
+    } | imported
+    kernels_are 'a 21'
+    same "$(records '.timers[].id')" 'Inliner; InstantiateFunction; LSR; ParseFunctionDefinition; RunPass; Total cost'
+}
+
+a_function_met_twice_is_one_kernel() {
+    {
+        span InstantiateFunction 0 1 S::S && span 'CodeGen Function' 1 3 S::S
+        span OptFunction 3 7 _ZN1SC1Ev && span OptFunction 7 15 _ZN1SC2Ev
+        span SROAPass 15 31 g && span ModuleToFunctionPassAdaptor 15 31
+    } | imported
+    kernels_are 'S::S() 15; a 0; g 16'
+}
+
+another_tools_thread_name_is_no_table() {
+    for name in ', x' 'pool , x' 'pool, x' 'pool 1,x'; do
+        printf '[{"ph":"M","pid":1,"name":"thread_name","args":{"name":"%s"}},' "$name" >a.json
+        echo '{"ph":"X","pid":1,"ts":0,"dur":1,"name":"A"}]' >>a.json
+        run import a.json -o log
+        same "$(records '.table, .kernel')" 'a; trace'
+    done
+}
+
+a_kernel_keeps_what_is_sound_of_its_identity() {
+    cat >a.json <<'END'
+[{"ph":"B","pid":1,"ts":0,"name":"k","cat":"kernel","args":{"tags":{"n":1,"simd":"8"}}},
+{"ph":"E","pid":1,"ts":2},
+{"ph":"X","pid":1,"ts":2,"dur":3,"name":"keyed","cat":"kernel","args":{"key":"4"}}]
+END
+    run import a.json -o log
+    same "$(records '"\(.kernel) \(.tags) \(.key)"')" 'a null null; k {"simd":"8"} null; keyed null 4'
+}
+
+a_date_out_of_range_is_left_out() {
+    small_trace | sed 's/1700000000000000/9000000000000000000/' >a.json
+    run import a.json -o log
+    kernels_are 'a 100'
+    lacks log start_ns
+}
+
+a_long_log_is_written_whole() {
+    for i in $(seq 600); do span OptFunction "$i" $((i + 1)) "f$i"; done | imported
+    same "$(jq -s 'map(.wall_ns) | add' log) $(grep -c '' log)" '600000 601'
+}
+
+rarer_bad_traces_are_named() {
+    span A -1 1 | traced >bad.json && is_refused 'out of range'
+    echo '{"ph":"X","ts":5e15,"dur":1},' | traced >bad.json && is_refused 'out of range'
+    { printf '\376\377' && small_trace | iconv -t UTF-16BE; } >bad.json && is_refused UTF-16
+    echo '[{"ph":"7"}]' >bad.json && is_refused 'has no traceEvents'
+    exits 2 import bad.json -o -
+    has err '1 file could not be imported$'
+}
+
+only_regular_files_of_a_folder_are_read() {
+    mkdir build
+    small_trace >build/.json
+    ln -s absent build/dangling.json
+    mkfifo build/pipe.json
+    run import build -o log
+    kernels_are '.json 100'
+    lacks err skipped
+}
+
+an_inline_namespace_does_not_part_a_function() {
+    joins std::f _ZNSt3__11fEv
+    joins __1 _Z3__1v
+}
+
 check a_function_is_one_kernel_from_parsing_to_code_generation
 check joins f f
 check joins 'std::vector<int>::push_back' _ZNSt6vectorIiSaIiEE9push_backEOi
@@ -361,4 +445,14 @@ check our_timeline_keeps_identities_and_leaves_out_our_own_time
 check record_imports_only_what_each_run_wrote
 check a_run_that_is_interrupted_or_fails_adds_no_trace
 check ab_judges_traces
+check events_that_say_nothing_are_passed_over
+check spans_without_a_detail_keep_their_names
+check a_function_met_twice_is_one_kernel
+check another_tools_thread_name_is_no_table
+check a_kernel_keeps_what_is_sound_of_its_identity
+check a_date_out_of_range_is_left_out
+check a_long_log_is_written_whole
+check rarer_bad_traces_are_named
+check only_regular_files_of_a_folder_are_read
+check an_inline_namespace_does_not_part_a_function
 finish

@@ -207,6 +207,88 @@ a_long_name_pushes_only_its_own_row_aside() {
     has out 'short  two$'
 }
 
+json_that_breaks_the_grammar_is_skipped() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    for value in '{"a" 1}' '{1:2}' '[1 2]' '[}' '{]' '"\q"' '{"\q":1}' \
+        '"\uZZZZ"' '1.2.3' '1e' 'nul' '-'; do
+        { cat log && printf '{"v":1,"kernel":"k","pid":1,"wall_ns":1,"x":%s}\n' "$value"; } >damaged
+        reads_as_the_clean_log damaged
+        has err 'line 2'
+    done
+}
+
+nesting_without_end_is_skipped() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    for pair in '[ ]' '{"a": }'; do
+        awk -v opens="${pair% *}" -v closes="${pair#* }" 'BEGIN {
+            value = 1
+            for (i = 0; i < 2000; i++) value = opens value closes
+            print "{\"v\":1,\"kernel\":\"k\",\"pid\":1,\"wall_ns\":1,\"x\":" value "}"
+        }' | cat log - >deep
+        reads_as_the_clean_log deep
+        has err 'line 2'
+    done
+}
+
+odd_values_of_unknown_keys_change_nothing() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    printf '\t%s,"x":[NaN,"\\uE000",-9999999999999999999,]}\n' "$(sed 's/}$//' log)" >odd
+    reads_as_the_clean_log odd
+    lacks err .
+}
+
+a_tree_with_a_wrong_figure_is_set_aside() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    for node in '"x",0,1,9,0' '-1,"x",1,9,0' '-1,0,"x",9,0' '-1,0,1,"x",0' '-1,0,1,9,"x"'; do
+        sed "s/}\$/,\"tree\":[[$node]]}/" log >damaged
+        reads_as_the_clean_log damaged
+    done
+}
+
+a_negative_key_is_no_key() {
+    made_up 'pass("A", 5); kernel("k", 1)' >log
+    sed 's/}$/,"key":-1}/' log >keyed
+    run show k --json keyed
+    same "$(cat out)" "$(tickslot show k --json log)"
+}
+
+empty_names_are_shown() {
+    made_up 'pass("", 5); kernel("k", 1); pass("A", 7); kernel("j", 1, 0, text("table", "t"))' |
+        sed 's/"j"/""/' >log
+    run report log
+    has out '^Table \(unnamed\)'
+    run outliers log
+    has out '""'
+    run export folded log
+    has out '\(unnamed\) 5$'
+}
+
+a_comment_behind_blanks_is_defused() {
+    made_up 'pass(" # x", 5); kernel("k", 1)' >log
+    run export folded log
+    has out ' #_x 5$'
+}
+
+an_unassigned_character_takes_one_column() {
+    made_up 'pass("a?", 5); pass("long", 7); kernel("k", 1)' >log
+    tickslot report log >expected
+    sed 's/?/\\u0378/g' log >odd
+    run report odd
+    same "$(LC_ALL=C sed "s/a$(printf '\315\270')/a?/" out)" "$(cat expected)"
+}
+
+undated_threads_have_no_elapsed_time() {
+    made_up 'for (t = 1; t <= 2; t++) { pass("A", 5); kernel("k", 1, 0, key("key", 1) key("thread", t)) }' >log
+    for command in outliers 'outliers --json' 'show k' 'show k --json'; do
+        # shellcheck disable=SC2086 # several words
+        run $command log
+        has out '10 ns|_ns": ?10'
+        lacks out elapsed
+    done
+    run html -o - log
+    lacks out '"elapsed":'
+}
+
 check line_endings_marks_and_blank_lines_change_nothing
 check damage_is_skipped_and_reported_once
 check a_record_with_a_wrong_figure_is_skipped_by_name
@@ -227,4 +309,13 @@ check counters_stop_rather_than_wrap
 check a_newer_record_is_noticed_after_a_torn_one
 check a_log_may_begin_with_a_line_in_brackets
 check a_long_name_pushes_only_its_own_row_aside
+check json_that_breaks_the_grammar_is_skipped
+check nesting_without_end_is_skipped
+check odd_values_of_unknown_keys_change_nothing
+check a_tree_with_a_wrong_figure_is_set_aside
+check a_negative_key_is_no_key
+check empty_names_are_shown
+check a_comment_behind_blanks_is_defused
+check an_unassigned_character_takes_one_column
+check undated_threads_have_no_elapsed_time
 finish
