@@ -108,10 +108,10 @@ static bool names_a_descriptor(const char *path) {
            !strncmp(path, "/proc/", 6);
 }
 
-/* Looking up a path costs over half a write. So after a burst of a hundred, it is done once in 50
- * us. A file that was only moved gets what is written meanwhile, and nothing is lost. */
+/* Looking up a path costs over half a write. So after a burst of eight, it is done once in 100 us.
+ * A file that was only moved gets what is written meanwhile, and nothing is lost. */
 static bool is_path_due(tks_file *file) {
-    enum { INTERVAL_NS = 50000, BURST = 100 };
+    enum { INTERVAL_NS = 100000, BURST = 8 };
     uint64_t now = tks_os_monotonic_ns();
     if (file->path_due_ns > now + (uint64_t)BURST * INTERVAL_NS)
         return false;
