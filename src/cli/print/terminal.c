@@ -63,6 +63,16 @@ void put_part(tks_text *line, const char *format, ...) {
     free(part);
 }
 
+void put_line(tks_text *lines, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = formatted_visibly(format, arguments);
+    va_end(arguments);
+    tks_put(lines, line);
+    tks_put(lines, "\n");
+    free(line);
+}
+
 /* ---- Columns ---- */
 
 grid new_grid(const char *headings) {

@@ -13,6 +13,8 @@ typedef enum style { PLAIN, BOLD, FAINT, BAD, GOOD } style;
 PRINTF_LIKE(2) void say(style how, const char *format, ...);
 /* For a line that is made of optional parts: put each, and then say the text. */
 PRINTF_LIKE(2) void put_part(tks_text *line, const char *format, ...);
+/* For words that the page shows too: put each line, and then say the text. */
+PRINTF_LIKE(2) void put_line(tks_text *lines, const char *format, ...);
 /* Says each line of the text, and frees it. */
 void say_lines(style how, tks_text *lines);
 /* The same, as messages on stderr. Each line must end in a newline. */

@@ -10,16 +10,6 @@ static phrase duration(uint64_t ns) {
 /* Waiting is worth a note from this share of the time. */
 static const double much = 0.2;
 
-PRINTF_LIKE(2) static void put_line(tks_text *lines, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = formatted_visibly(format, arguments);
-    va_end(arguments);
-    tks_put(lines, line);
-    tks_put(lines, "\n");
-    free(line);
-}
-
 /* `where` ends in a space, or is empty. */
 static void put_notes(tks_text *lines, const char *where, waiting w) {
     if (w.child_ns)
