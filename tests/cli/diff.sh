@@ -1,17 +1,6 @@
 #!/bin/sh
 # What diff prints, and its exit status. analysis/compare.c tests how it reaches its verdicts.
-. tests/cli/common.sh
-
-# runs COUNT FACTOR [AWK]: named runs of five kernels, with B slowed by FACTOR. AWK ends each run.
-runs() {
-    made_up "seed += $2 * 1000; for (r = 1; r <= $1; r++) {
-        for (k = 1; k <= 5; k++) {
-            pass(\"A\", jitter(8000 * k)); pass(\"B\", jitter(1000 * k) * $2)
-            kernel(\"k\" k, r, k, text(\"run\", r))
-        }
-        ${3:-}
-    }"
-}
+. tests/cli/comparisons.sh
 
 the_exit_status_gives_the_verdict() {
     runs 10 1 >old
@@ -127,14 +116,6 @@ the_text_says_what_was_not_compared() {
     has out ' new +c$'
     run diff --json old new
     is '.old_runs, .new_runs, .uneven_kernels' '10 9 1'
-}
-
-# temporary_files FACTOR: runs with a small kernel, and a large one whose name is never the same.
-temporary_files() {
-    made_up "for (r = 1; r <= 10; r++) {
-        pass(\"A\", jitter(1000)); kernel(\"fixed\", r, 0, text(\"run\", r))
-        pass(\"A\", jitter(90000) * $1); kernel(\"/tmp/cc$1\" r \".i\", r, 0, text(\"run\", r))
-    }"
 }
 
 temporary_names_get_the_cause_and_the_remedy() {

@@ -4,6 +4,7 @@
 #include "../print/csv.h"
 #include "../print/diff.h"
 #include "../print/diff_json.h"
+#include "../print/diff_markdown.h"
 #include "../print/folded.h"
 #include "../print/html.h"
 #include "../print/outliers.h"
@@ -65,6 +66,8 @@ int answer_diff(const selection *input, const options *given) {
     comparison result = compare_sides(input, &given->comparison);
     if (given->json)
         write_comparison(input, &result, &given->layout);
+    else if (given->markdown)
+        print_comparison_as_markdown(input, &result, &given->layout);
     else
         print_comparison(input, &result, &given->layout);
     int status = status_of(&result);

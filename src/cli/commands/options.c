@@ -153,6 +153,7 @@ static const known_option known[] = {
     {"with-spawners", 0, NULL, NULL, FIELD(selection.with_spawners),
      "set no waiting apart: count all time as logged"},
     {"json", 0, NULL, NULL, FIELD(json), "print JSON"},
+    {"markdown", 0, NULL, NULL, FIELD(markdown), "print a short summary for a pull request"},
     {"help", 'h', NULL, NULL, 0, "print this"},
 };
 
@@ -270,6 +271,8 @@ options read_options(const command *which, int argc, char **argv) {
         else
             *(bool *)field_of(&given, option) = true;
     }
+    if (given.json && given.markdown)
+        die("--json and --markdown both go to standard output, so give only one of them");
     given.operands = argv + optind;
     given.operand_count = (size_t)(argc - optind);
     if (given.operand_count < which->least_operands)

@@ -15,7 +15,7 @@ typedef struct options {
     comparison_rules comparison;
     layout layout;
     run_rules running;
-    bool json;
+    bool json, markdown;
     const char *clock;  /* null if not given */
     const char *output; /* null if not given */
     char **operands;    /* ends with a null */

@@ -23,56 +23,46 @@ static void write_totals(json_writer *out, const uint64_t ns[SIDES]) {
     write_uint(out, "old_total_ns", ns[OLD]);
 }
 
-static void write_wholes(json_writer *out, const selection *input, const change_list *rows) {
-    begin_array(out, "tables");
-    for (size_t i = 0; i < rows->count; i++) {
-        begin_object(out, NULL);
-        write_verdict(out, input, &rows->at[i]);
-        write_range(out, own_range(&rows->at[i]));
-        write_totals(out, rows->at[i].ns);
-        end_object(out);
-    }
-    end_array(out);
+void write_whole_change(json_writer *out, const selection *input, const change *row) {
+    write_verdict(out, input, row);
+    write_range(out, own_range(row));
+    write_totals(out, row->ns);
 }
 
-static void write_timers(json_writer *out, const selection *input, const change_list *rows) {
-    begin_array(out, "rows");
-    for (size_t i = 0; i < rows->count; i++) {
-        const change *row = &rows->at[i];
-        begin_object(out, NULL);
+void write_timer_change(json_writer *out, const selection *input, const change *row) {
+    write_timer_name(out, input, row->timer);
+    write_verdict(out, input, row);
+    write_range(out, own_range(row));
+    begin_object(out, "against_rest");
+    write_range(out, range_against_rest(row));
+    end_object(out);
+    write_totals(out, row->total_ns);
+    write_uint(out, "self_ns", row->ns[NEW]);
+    write_uint(out, "old_self_ns", row->ns[OLD]);
+    write_uint(out, "calls", row->calls[NEW]);
+    write_uint(out, "old_calls", row->calls[OLD]);
+    write_bool(out, "too_short", row->too_short);
+}
+
+void write_kernel_change(json_writer *out, const selection *input, const change *row) {
+    write_string(out, "kernel", row->kernel->name);
+    write_tags_and_key(out, row->kernel);
+    write_string(out, "outer", row->kernel->outer);
+    if (row->timer != NONE)
         write_timer_name(out, input, row->timer);
-        write_verdict(out, input, row);
-        write_range(out, own_range(row));
-        begin_object(out, "against_rest");
-        write_range(out, range_against_rest(row));
-        end_object(out);
-        write_totals(out, row->total_ns);
-        write_uint(out, "self_ns", row->ns[NEW]);
-        write_uint(out, "old_self_ns", row->ns[OLD]);
-        write_uint(out, "calls", row->calls[NEW]);
-        write_uint(out, "old_calls", row->calls[OLD]);
-        write_bool(out, "too_short", row->too_short);
-        end_object(out);
-    }
-    end_array(out);
+    write_verdict(out, input, row);
+    write_real(out, "change", relative_change(row));
+    write_totals(out, row->ns);
+    if (row->unfinished_runs)
+        write_uint(out, "unfinished_runs", row->unfinished_runs);
 }
 
-static void write_kernel_changes(json_writer *out, const char *key, const selection *input,
-                                 const change_list *rows, size_t limit) {
+static void write_changes(json_writer *out, const char *key, const selection *input,
+                          const change_list *rows, size_t limit, change_writer *write_change) {
     begin_array(out, key);
     for (size_t i = 0; i < at_most(rows->count, limit); i++) {
-        const change *row = &rows->at[i];
         begin_object(out, NULL);
-        write_string(out, "kernel", row->kernel->name);
-        write_tags_and_key(out, row->kernel);
-        write_string(out, "outer", row->kernel->outer);
-        if (row->timer != NONE)
-            write_timer_name(out, input, row->timer);
-        write_verdict(out, input, row);
-        write_real(out, "change", relative_change(row));
-        write_totals(out, row->ns);
-        if (row->unfinished_runs)
-            write_uint(out, "unfinished_runs", row->unfinished_runs);
+        write_change(out, input, &rows->at[i]);
         end_object(out);
     }
     end_array(out);
@@ -104,29 +94,34 @@ static void write_table_coverage(json_writer *out, const measurements *rows) {
     end_array(out);
 }
 
+void write_comparison_facts(json_writer *out, const selection *input, const comparison *c) {
+    write_log_facts(out, input);
+    write_string(out, "verdict", verdict_name(c->verdict));
+    if (c->verdict == UNKNOWN) {
+        write_string(out, "reason", cause_of(c->doubt));
+        write_string(out, "remedy", remedy_for(c->doubt));
+    }
+    write_uint(out, "old_runs", c->runs[OLD]);
+    write_uint(out, "new_runs", c->runs[NEW]);
+    if (c->repetition == REPEATED || c->repetition == NOT_REPEATED) {
+        write_bool(out, "repeated", c->repetition == REPEATED);
+        write_real(out, "spread", c->spread);
+    }
+    write_real(out, "threshold", c->rules.threshold);
+    write_real(out, "min_share", c->rules.min_share);
+    write_uint(out, "uneven_kernels", c->rows.uneven);
+    write_memory(out, &c->rows.memory);
+    write_table_coverage(out, &c->rows);
+}
+
 void write_comparison(const selection *input, const comparison *c, const layout *how) {
     json_writer out = {.to = stdout};
+    size_t kernels = row_limit(how, ALL_ROWS);
     begin_object(&out, NULL);
-    write_log_facts(&out, input);
-    write_string(&out, "verdict", verdict_name(c->verdict));
-    if (c->verdict == UNKNOWN) {
-        write_string(&out, "reason", cause_of(c->doubt));
-        write_string(&out, "remedy", remedy_for(c->doubt));
-    }
-    write_uint(&out, "old_runs", c->runs[OLD]);
-    write_uint(&out, "new_runs", c->runs[NEW]);
-    if (c->repetition == REPEATED || c->repetition == NOT_REPEATED) {
-        write_bool(&out, "repeated", c->repetition == REPEATED);
-        write_real(&out, "spread", c->spread);
-    }
-    write_real(&out, "threshold", c->rules.threshold);
-    write_real(&out, "min_share", c->rules.min_share);
-    write_uint(&out, "uneven_kernels", c->rows.uneven);
-    write_memory(&out, &c->rows.memory);
-    write_table_coverage(&out, &c->rows);
-    write_wholes(&out, input, &c->rows.wholes);
-    write_timers(&out, input, &c->rows.timers);
-    write_kernel_changes(&out, "kernels", input, &c->rows.kernels, row_limit(how, ALL_ROWS));
-    write_kernel_changes(&out, "unmatched", input, &c->rows.unmatched, row_limit(how, ALL_ROWS));
+    write_comparison_facts(&out, input, c);
+    write_changes(&out, "tables", input, &c->rows.wholes, ALL_ROWS, write_whole_change);
+    write_changes(&out, "rows", input, &c->rows.timers, ALL_ROWS, write_timer_change);
+    write_changes(&out, "kernels", input, &c->rows.kernels, kernels, write_kernel_change);
+    write_changes(&out, "unmatched", input, &c->rows.unmatched, kernels, write_kernel_change);
     end_object(&out);
 }

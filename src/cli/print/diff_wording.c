@@ -35,6 +35,12 @@ phrase verdict_for_people(const comparison *c, const change *row) {
     return words;
 }
 
+style style_of(verdict v) {
+    static const style styles[] = {
+        [UNKNOWN] = PLAIN, [SAME] = PLAIN, [IMPROVEMENT] = GOOD, [REGRESSION] = BAD};
+    return styles[v];
+}
+
 /* ---- Numbers ---- */
 
 /* Adding zero turns -0 into 0. */
@@ -48,8 +54,8 @@ phrase signed_percent(double part) {
     return result;
 }
 
-phrase fine_percent(double part) {
-    if (!(fabs(part) < 0.1))
+phrase percent_of_change(const comparison *c, double part) {
+    if (!c->rules.is_exact || !(fabs(part) < 0.1))
         return signed_percent(part);
     phrase result;
     snprintf(result.text, sizeof result.text, "%+.2f%%", round(10000 * part) / 100 + 0.0);
@@ -66,12 +72,20 @@ phrase interval_of(change_range range) {
 
 /* ---- Rows ---- */
 
-const char *whole_label(const selection *input, const comparison *c, const change *row) {
+const char *row_label(const selection *input, const comparison *c, const change *row) {
+    if (row->spans_groups)
+        return "(true total)";
+    if (row->timer != NONE)
+        return timer_label(input, row->timer);
     if (input->filters_timers)
         return "(these timers)";
     if (is_partial(&c->rows.tables.at[row->table]))
         return by_unit(input, "(compared time)", "(compared cost)");
     return by_unit(input, "(all time)", "(all cost)");
+}
+
+bool has_pass_to_blame(const change *row) {
+    return fabs(relative_change(row)) > 0;
 }
 
 void put_row_title(tks_text *text, const selection *input, const change *row, const char *label) {
@@ -99,7 +113,8 @@ static void put_count(tks_text *list, size_t count, const char *thing) {
 }
 
 /* Names the timer if there is just one: that is the line to paste into a review. */
-static void put_timers(tks_text *list, const selection *input, const comparison *c) {
+static void put_timers(tks_text *list, const selection *input, const comparison *c,
+                       name_writer *put_name) {
     size_t count = count_with(&c->rows.timers, c->verdict);
     if (count != 1) {
         put_count(list, count, "timer");
@@ -109,33 +124,40 @@ static void put_timers(tks_text *list, const selection *input, const comparison 
     while (row->verdict != c->verdict)
         row++;
     begin_item(list);
-    put_row_title(list, input, row, timer_label(input, row->timer));
+    tks_text title = {0};
+    put_row_title(&title, input, row, timer_label(input, row->timer));
+    put_name(list, string_of(&title));
+    tks_text_free(&title);
     if (row->by_the_rest)
         put_part(list, " (%s against the other passes)",
                  signed_percent(range_against_rest(row).change).text);
 }
 
 /* They are first among the unmatched. */
-static void put_unfinished(tks_text *list, const comparison *c) {
+static void put_unfinished(tks_text *list, const comparison *c, name_writer *put_name) {
     size_t count = count_with(&c->rows.unmatched, REGRESSION);
     if (!count)
         return;
     begin_item(list);
-    put_kernel_title(list, c->rows.unmatched.at[0].kernel);
+    tks_text title = {0};
+    put_kernel_title(&title, c->rows.unmatched.at[0].kernel);
+    put_name(list, string_of(&title));
+    tks_text_free(&title);
     if (count > 1)
         put_part(list, " and %s", counted(count - 1, "other kernel").text);
     tks_put(list, ", which the new side left unfinished");
 }
 
-void put_findings(tks_text *text, const selection *input, const comparison *c) {
+void put_findings(tks_text *text, const selection *input, const comparison *c,
+                  name_writer *put_name) {
     size_t wholes = count_with(&c->rows.wholes, c->verdict);
     if (input->split_by_group)
         put_count(text, wholes, "whole group");
     else if (wholes)
         put_part(text, "the %s as a whole", time_or_cost(input));
-    put_timers(text, input, c);
+    put_timers(text, input, c, put_name);
     put_count(text, count_with(&c->rows.kernels, c->verdict), "kernel");
-    put_unfinished(text, c);
+    put_unfinished(text, c, put_name);
 }
 
 /* ---- Doubts ---- */

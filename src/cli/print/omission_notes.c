@@ -1,18 +1,20 @@
 #include "omission_notes.h"
 
-#include "terminal.h"
-
 #include <inttypes.h>
 
-static void put_missing(tks_text *lines, const char *log, const logbook *book, const omissions *o) {
+static void put_missing(tks_text *lines, const char *log, const logbook *book, const omissions *o,
+                        name_writer *put_name) {
     const record *orphan = o->first_orphan;
     put_part(lines, "%s lacks %s that inner kernels name", log,
              counted(o->missing_kernels, "kernel").text);
     tks_put(lines, o->missing_kernels > 1 ? ", the first being " : ": ");
-    if (orphan->outer)
-        put_part(lines, "'%s'", orphan->outer);
-    else
+    if (orphan->outer) {
+        tks_put(lines, "'");
+        put_name(lines, orphan->outer);
+        tks_put(lines, "'");
+    } else {
         put_part(lines, "number %" PRIu64, orphan->outer_seq);
+    }
     put_part(lines, " of process %" PRIu64, book->processes.at[orphan->process].pid);
     tks_put(
         lines,
@@ -20,14 +22,15 @@ static void put_missing(tks_text *lines, const char *log, const logbook *book, c
         "kernels, so every sum and ranking lacks them.\n");
 }
 
-static void put_side(tks_text *lines, const char *log, const logbook *book, const omissions *o) {
+static void put_side(tks_text *lines, const char *log, const logbook *book, const omissions *o,
+                     name_writer *put_name) {
     if (o->limit_bytes) {
         put_part(lines, "%s stopped at TICKSLOT_LOG_LIMIT, %s, so later records are lost.", log,
                  counted(o->limit_bytes, "byte").text);
         tks_put(lines, "\n");
     }
     if (o->missing_kernels)
-        put_missing(lines, log, book, o);
+        put_missing(lines, log, book, o, put_name);
     if (o->folded_kernels) {
         put_part(lines, "%s has %s folded into other records by TICKSLOT_LOG_OVER", log,
                  counted(o->folded_kernels, "short kernel").text);
@@ -35,10 +38,14 @@ static void put_side(tks_text *lines, const char *log, const logbook *book, cons
     }
 }
 
+void put_omission_notes_with(tks_text *lines, const selection *input, name_writer *put_name) {
+    put_side(lines, input->has_sides ? "The old log" : "The log", input->book, &input->omitted[OLD],
+             put_name);
+    put_side(lines, "The new log", input->book, &input->omitted[NEW], put_name);
+}
+
 void put_omission_notes(tks_text *lines, const selection *input) {
-    put_side(lines, input->has_sides ? "The old log" : "The log", input->book,
-             &input->omitted[OLD]);
-    put_side(lines, "The new log", input->book, &input->omitted[NEW]);
+    put_omission_notes_with(lines, input, tks_put_visible);
 }
 
 void warn_of_omissions(const selection *input) {

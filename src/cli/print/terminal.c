@@ -161,6 +161,10 @@ void print_grid(grid *g) {
     for (size_t i = 0; i < g->cells.count; i += g->on_the_left.count)
         print_row(g, &g->cells.at[i], widths);
     free(widths);
+    free_grid(g);
+}
+
+void free_grid(grid *g) {
     for (size_t i = 0; i < g->cells.count; i++)
         free(g->cells.at[i].text);
     free(g->cells.at);

@@ -20,6 +20,10 @@ void say_lines(style how, tks_text *lines);
 /* The same, as messages on stderr. Each line must end in a newline. */
 void warn_of_lines(tks_text *lines);
 
+/* Puts a user's name into a sentence, in the way that one form of output needs. For plain text that
+ * is tks_put_visible. */
+typedef void name_writer(tks_text *text, const char *name);
+
 typedef struct grid_cell {
     char *text;
     style how;
@@ -37,5 +41,6 @@ void add_phrase(grid *g, phrase words);
 void add_blanks(grid *g, size_t count);
 /* Prints it, and frees it. */
 void print_grid(grid *g);
+void free_grid(grid *g);
 
 #endif

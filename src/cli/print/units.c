@@ -22,15 +22,31 @@ void put_clock(tks_text *text, const selection *input) {
     tks_write_clock(text, input->book->clock.name, input->book->clock.unit);
 }
 
-void put_clock_note(tks_text *text, const selection *input) {
+static void put_clock_with(tks_text *text, const selection *input, name_writer *put_name) {
+    tks_text plain = {0}, name = {0};
+    put_clock(&plain, input);
+    put_name(&name, input->book->clock.name);
+    if (plain.length)
+        tks_write_clock(text, string_of(&name), NULL);
+    tks_text_free(&plain);
+    tks_text_free(&name);
+}
+
+void put_clock_note_with(tks_text *text, const selection *input, name_writer *put_name) {
     if (counts_elapsed_time(input->book))
         return;
-    if (counts_time(input->book))
+    if (counts_time(input->book)) {
         tks_put(text, "Times are");
-    else
-        put_part(text, "Costs are in %s", input->book->clock.unit);
-    put_clock(text, input);
+    } else {
+        tks_put(text, "Costs are in ");
+        put_name(text, input->book->clock.unit);
+    }
+    put_clock_with(text, input, put_name);
     tks_put(text, ".");
+}
+
+void put_clock_note(tks_text *text, const selection *input) {
+    put_clock_note_with(text, input, tks_put_visible);
 }
 
 void introduce_clock(const selection *input) {

@@ -19,6 +19,7 @@ const char *time_or_cost(const selection *input);
 void put_clock(tks_text *text, const selection *input);
 /* "Costs are in bytes by the arena clock."; nothing for elapsed time. */
 void put_clock_note(tks_text *text, const selection *input);
+void put_clock_note_with(tks_text *text, const selection *input, name_writer *put_name);
 void introduce_clock(const selection *input);
 
 #endif

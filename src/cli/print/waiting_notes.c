@@ -1,7 +1,5 @@
 #include "waiting_notes.h"
 
-#include "terminal.h"
-
 /* Waiting is always time: no other clock counts any. */
 static phrase duration(uint64_t ns) {
     return in_unit(ns, "ns");
@@ -42,26 +40,29 @@ void explain_waiting(waiting w) {
 }
 
 /* A table's sections follow each other. */
-static tks_text notes_for_each_table(const selection *input) {
+tks_text waiting_notes_by_table(const selection *input, name_writer *put_name) {
     tks_text lines = {0};
     for (size_t i = 0; i < input->sections.count; i++) {
         const char *table = input->sections.at[i].table;
         if (i > 0 && table == input->sections.at[i - 1].table)
             continue;
-        char *where = formatted("Table %s: ", table);
-        put_notes(&lines, input->several_tables ? where : "",
+        tks_text where = {0};
+        tks_put(&where, "Table ");
+        put_name(&where, table);
+        tks_put(&where, ": ");
+        put_notes(&lines, input->several_tables ? string_of(&where) : "",
                   waiting_in_table(input, &input->sections.at[i]));
-        free(where);
+        tks_text_free(&where);
     }
     return lines;
 }
 
 void mention_waiting(const selection *input) {
-    tks_text lines = notes_for_each_table(input);
+    tks_text lines = waiting_notes_by_table(input, tks_put_visible);
     say_lines(PLAIN, &lines);
 }
 
 void warn_of_waiting(const selection *input) {
-    tks_text lines = notes_for_each_table(input);
+    tks_text lines = waiting_notes_by_table(input, tks_put_visible);
     warn_of_lines(&lines);
 }
