@@ -3,16 +3,6 @@
 #include "omission_notes.h"
 #include "wording.h"
 
-PRINTF_LIKE(2) static void put_line(tks_text *lines, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = formatted_visibly(format, arguments);
-    va_end(arguments);
-    tks_put(lines, line);
-    tks_put(lines, "\n");
-    free(line);
-}
-
 void put_extent(tks_text *lines, const telling *t) {
     const comparison *c = t->c;
     put_line(lines, "%s against %s; %s compared", counted(c->runs[OLD], "old run").text,
