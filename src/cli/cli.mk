@@ -4,18 +4,22 @@ SIMDJSON_CFLAGS := $(shell $(PKG_CONFIG) --cflags simdjson 2>/dev/null)
 SIMDJSON_LIBS := $(shell $(PKG_CONFIG) --libs simdjson 2>/dev/null)
 CLI := $(if $(SIMDJSON_LIBS),$(BUILD)/tickslot)
 
-CLI_PAGE := $(addprefix src/cli/print/page/,page.html page.css format.js flame.js tables.js plot.js \
-    page.js)
+# Each page's files, in the order in which they are joined.
+PAGE_COMMON := $(addprefix src/cli/print/page/common/,style.css format.js address.js search.js tables.js \
+    flame.js plot.js)
+PAGES := report
+PAGE_report := $(addprefix src/cli/print/page/report/,style.css figures.js view.js cells.js summary.js \
+    verdicts.js kernels.js detail.js page.js)
 CLI_SOURCES := $(sort $(wildcard src/cli/*/*.c))
 CLI_C_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
 CLI_CXX_SOURCES := $(sort $(wildcard src/cli/log/*.cpp))
 CLI_CXX_OBJECTS := $(CLI_CXX_SOURCES:%.cpp=$(BUILD)/%.o)
-CLI_PAGE_SOURCE := $(BUILD)/src/cli/print/page.c
+CLI_PAGE_SOURCES := $(PAGES:%=$(BUILD)/src/cli/print/%_page.c)
 CLI_BORROWED := $(addprefix src/,base/memory.c base/sort.c base/text.c record/faults.c profile/labels.c \
     profile/rows.c output/table.c)
 # What it borrows takes memory from malloc, as the rest of the command does.
 CLI_HEAP := $(BUILD)/src/base/heap_of_command.o
-CLI_OBJECTS := $(CLI_C_OBJECTS) $(CLI_CXX_OBJECTS) $(CLI_PAGE_SOURCE:.c=.o) \
+CLI_OBJECTS := $(CLI_C_OBJECTS) $(CLI_CXX_OBJECTS) $(CLI_PAGE_SOURCES:.c=.o) \
     $(CLI_BORROWED:%.c=$(BUILD)/%.o) $(CLI_HEAP)
 # clang reads -lstdc++ as the system's C++ library, whichever that is.
 CLI_LIBS = $(SIMDJSON_LIBS) -lstdc++ -lm
@@ -36,11 +40,12 @@ $(CLI_CXX_OBJECTS): $(BUILD)/%.o: %.cpp $(FLAGS_STAMP)
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 $(WARNINGS) $(SIMDJSON_CFLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
-$(CLI_PAGE_SOURCE): src/cli/print/page/embed.sh $(CLI_PAGE)
+$(CLI_PAGE_SOURCES): $(BUILD)/src/cli/print/%_page.c: src/cli/print/page/embed.sh src/cli/print/page/%/page.html \
+    $(PAGE_COMMON) $(foreach page,$(PAGES),$(PAGE_$(page)))
 	@mkdir -p $(@D)
-	sh $^ >$@
+	sh $< $* $(filter %.html,$^) $(PAGE_COMMON) $(PAGE_$*) >$@
 
-$(CLI_PAGE_SOURCE:.c=.o): $(CLI_PAGE_SOURCE) $(FLAGS_STAMP)
+$(CLI_PAGE_SOURCES:.c=.o): %.o: %.c $(FLAGS_STAMP)
 	$(COMPILE) -c $< -o $@
 
 -include $(CLI_C_OBJECTS:.o=.d) $(CLI_CXX_OBJECTS:.o=.d)

@@ -148,12 +148,12 @@ static void deal_to_tables(outliers *result) {
     free_dictionary(&numbers);
 }
 
-outliers find_outliers(const selection *input) {
-    outliers result = {.by_size = input->by_size};
+/* The result says how to rank, and is otherwise empty. */
+static outliers rank_all_tables(outliers result, const selection *input) {
     for (size_t i = 0; i < input->sections.count; i++) {
         const section *s = &input->sections.at[i];
         outlier_table table =
-            input->by_size ? add_slow_for_size(&result, input, s) : add_slowest(&result, input, s);
+            result.by_size ? add_slow_for_size(&result, input, s) : add_slowest(&result, input, s);
         for (size_t j = 0; j < s->kernels.count; j++)
             if (s->kernels.at[j]->unfinished)
                 PUSH(table.unfinished, s->kernels.at[j]);
@@ -163,6 +163,14 @@ outliers find_outliers(const selection *input) {
     sort_groups(&result.groups);
     deal_to_tables(&result);
     return result;
+}
+
+outliers find_outliers(const selection *input) {
+    return rank_all_tables((outliers){.by_size = input->by_size}, input);
+}
+
+outliers find_slowest(const selection *input) {
+    return rank_all_tables((outliers){.by_size = false}, input);
 }
 
 void free_outliers(outliers *result) {

@@ -38,6 +38,8 @@ typedef struct outliers {
 } outliers;
 
 outliers find_outliers(const selection *input);
+/* By time, even if the selection names a size. */
+outliers find_slowest(const selection *input);
 void free_outliers(outliers *result);
 
 #endif

@@ -67,7 +67,6 @@ static void list_path(profile *p, const tally *sum, size_t index, const size_t *
                     .calls = entry->calls,
                     .self_ns = entry->self_ns,
                     .total_ns = entry->self_ns,
-                    .timer_total_ns = of_timer->total_ns,
                     .marks = entry->marks};
     /* "Running" tells of the moment at which one record ended. In a sum it would say nothing. */
     if (sum->records > 1)
@@ -176,42 +175,22 @@ void free_profiler(profiler *maker) {
     free_profile(&maker->latest);
 }
 
-/* ---- Marks on a tree ---- */
-
-/* What lies at and under a path, without the branches that are cut. */
-typedef struct branch {
-    uint64_t total_ns, scopes;
-    bool holds_chosen;
-} branch;
+/* ---- The tree as it is shown ---- */
 
 /* Children come after their parents, so going backwards meets them first. */
-static branch *add_up_branches(const profile *p) {
-    branch *branches = allocate(p->paths.count, sizeof *branches);
+shown_path *show_paths(const profile *p) {
+    shown_path *shown = allocate(p->paths.count, sizeof *shown);
+    uint64_t *scopes = allocate(p->paths.count, sizeof *scopes);
     for (size_t i = p->paths.count; i--;) {
         const path_row *row = &p->paths.at[i];
-        branch *own = &branches[i];
-        own->total_ns = plus(own->total_ns, row->self_ns);
-        own->scopes = plus(own->scopes, row->calls);
-        own->holds_chosen |= row->within_chosen;
-        if (!own->holds_chosen || row->parent_row == NONE)
-            continue;
-        branch *parent = &branches[row->parent_row];
-        parent->total_ns = plus(parent->total_ns, own->total_ns);
-        parent->scopes = plus(parent->scopes, own->scopes);
-        parent->holds_chosen = true;
+        scopes[i] = plus(scopes[i], row->calls);
+        shown[i].too_short = tks_is_too_short(row->total_ns, scopes[i], p->scope_ps);
+        shown[i].is_kept |= row->within_chosen;
+        if (row->parent_row != NONE) {
+            scopes[row->parent_row] = plus(scopes[row->parent_row], scopes[i]);
+            shown[row->parent_row].is_kept |= shown[i].is_kept;
+        }
     }
-    return branches;
-}
-
-index_list find_too_short_paths(const profile *p, uint64_t cost_ps) {
-    index_list found = {0};
-    branch *branches = add_up_branches(p);
-    for (size_t i = 0; i < p->paths.count; i++) {
-        const path_row *row = &p->paths.at[i];
-        uint64_t total_ns = p->lacks_tree ? row->timer_total_ns : branches[i].total_ns;
-        if (branches[i].holds_chosen && tks_is_too_short(total_ns, branches[i].scopes, cost_ps))
-            PUSH(found, row->path);
-    }
-    free(branches);
-    return found;
+    free(scopes);
+    return shown;
 }

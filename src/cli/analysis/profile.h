@@ -20,8 +20,7 @@ typedef struct path_row {
     size_t parent_row;  /* an earlier row of the paths, or NONE */
     size_t timer_row;   /* a row of the timers; NONE if its timer is not chosen */
     uint64_t calls, self_ns;
-    uint64_t total_ns;       /* the self times at and under it */
-    uint64_t timer_total_ns; /* its timer's, over all paths */
+    uint64_t total_ns; /* the self times at and under it */
     unsigned marks;
     bool within_chosen; /* its timer is chosen, or one above it is */
 } path_row;
@@ -71,8 +70,12 @@ timer_row row_of_unaccounted(uint64_t ns);
 timer_rows rank_timers(const profile *p);
 int largest_self_time_first(const timer_row *a, const timer_row *b);
 
-/* The paths that are too short to trust, by index in the logbook, in the tree that is left once the
- * branches with no chosen timer are cut. The caller frees the list. */
-index_list find_too_short_paths(const profile *p, uint64_t cost_ps);
+typedef struct shown_path {
+    bool is_kept; /* a chosen timer is at, above or under it */
+    bool too_short;
+} shown_path;
+
+/* One for each of the profile's paths. The caller frees them. */
+shown_path *show_paths(const profile *p);
 
 #endif

@@ -22,6 +22,8 @@ static int by_group_then_fastest(const void *left, const void *right) {
     const timed_kernel *a = left, *b = right;
     if (a->group != b->group)
         return ORDER(a->group, b->group);
+    if (a->kernel->unfinished != b->kernel->unfinished)
+        return ORDER(a->kernel->unfinished, b->kernel->unfinished);
     if (a->ns != b->ns)
         return ORDER(a->ns, b->ns);
     return ORDER(b->kernel->first, a->kernel->first);
@@ -138,7 +140,10 @@ sampler new_sampler(const selection *input, const sample_set *samples) {
 const tally *tally_sample(sampler *maker, const sample *s) {
     tally_kernel(&maker->least, s->kernel);
     for (size_t i = 0; i < s->slower_count; i++) {
-        tally_kernel(&maker->repeat, maker->samples->slower.at[s->first_slower + i]);
+        const kernel *repeat = maker->samples->slower.at[s->first_slower + i];
+        if (repeat->unfinished)
+            continue;
+        tally_kernel(&maker->repeat, repeat);
         keep_least(&maker->least, &maker->repeat);
     }
     return &maker->least;

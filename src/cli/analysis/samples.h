@@ -1,7 +1,8 @@
 /* The kernels that go into a ranking or a fit: the named ones, each once however often it was run.
  *
  * Noise only adds time. So of a kernel that several named runs repeat, the fastest repeat stands
- * for all, and each of its passes is taken at its fastest in any repeat. */
+ * for all, and each of its passes is taken at its fastest in any repeat. A repeat that did not
+ * finish was cut short, not fast: it stands for the kernel only if none finished. */
 #ifndef CLI_ANALYSIS_SAMPLES_H
 #define CLI_ANALYSIS_SAMPLES_H
 
@@ -31,7 +32,7 @@ typedef struct sampler {
 } sampler;
 
 sampler new_sampler(const selection *input, const sample_set *samples);
-/* Each timer's least self time in any repeat. The tally is good until the next call. */
+/* Each timer's least self time and total in any repeat. The tally is good until the next call. */
 const tally *tally_sample(sampler *maker, const sample *s);
 void free_sampler(sampler *maker);
 

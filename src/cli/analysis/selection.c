@@ -167,10 +167,32 @@ size_t named_size_counter(const selection *input) {
     return NONE;
 }
 
-void free_selection(selection *input) {
+selection split_into_groups(const selection *whole) {
+    selection split = *whole;
+    memset(&split.sections, 0, sizeof split.sections);
+    split.split_by_group = whole->group_by != NULL;
+    for (size_t i = 0; i < whole->sections.count; i++) {
+        const section *s = &whole->sections.at[i];
+        kernel_list kernels = {0};
+        for (size_t j = 0; j < s->kernels.count; j++)
+            PUSH(kernels, s->kernels.at[j]);
+        size_t first = split.sections.count;
+        make_sections(&split, kernels);
+        for (size_t j = first; j < split.sections.count; j++)
+            split.sections.at[j].slots = s->slots;
+        free(kernels.at);
+    }
+    return split;
+}
+
+void free_sections(selection *input) {
     for (size_t i = 0; i < input->sections.count; i++)
         free(input->sections.at[i].kernels.at);
     free(input->sections.at);
+}
+
+void free_selection(selection *input) {
+    free_sections(input);
     free(input->timers);
     free_kernel_set(&input->all);
     free_waits(&input->waits);

@@ -67,6 +67,9 @@ typedef struct selection {
 /* The logbook must outlive the selection, and take no more records. */
 selection select_from(const logbook *book, const selection_rules *rules);
 void free_selection(selection *input);
+/* The selection that section_per_group would have given. Only its sections are its own. */
+selection split_into_groups(const selection *whole);
+void free_sections(selection *input);
 
 /* The counter that the rules named as the size. NONE if they named none, or no kernel has it. */
 size_t named_size_counter(const selection *input);

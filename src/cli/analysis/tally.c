@@ -154,9 +154,11 @@ void keep_least(tally *sum, const tally *other) {
         size_t index = sum->timers.present.at[i];
         tally_entry *ours = &sum->timers.of[index];
         const tally_entry *theirs = &other->timers.of[index];
-        if (theirs->present && theirs->self_ns < ours->self_ns) {
-            *ours = *theirs;
-            ours->place = i;
+        if (theirs->present) {
+            if (theirs->self_ns < ours->self_ns)
+                ours->calls = theirs->calls;
+            ours->self_ns = lesser(ours->self_ns, theirs->self_ns);
+            ours->total_ns = lesser(ours->total_ns, theirs->total_ns);
         }
         count_self_time(sum, index, ours->self_ns);
     }

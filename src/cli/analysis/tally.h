@@ -39,7 +39,7 @@ void add_child_waits(tally *sum, const kernel *k);
 void clear_tally(tally *sum);
 /* Clears, then adds. */
 void tally_kernel(tally *sum, const kernel *k);
-/* Lowers each self time, and the unaccounted time, to the other's where that is less. */
+/* Lowers each self time and total, and the unaccounted time, to the other's where that is less. */
 void keep_least(tally *sum, const tally *other);
 
 uint64_t unaccounted_ns(const tally *sum);

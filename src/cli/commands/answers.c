@@ -76,10 +76,9 @@ int answer_diff(const selection *input, const options *given) {
 }
 
 int answer_html(const selection *input, const options *given) {
-    (void)given;
-    report result = summarise(input, 0);
-    print_page(input, &result);
-    free_report(&result);
+    overview result = take_overview(input);
+    print_page(input, &result, &given->selection.wanted);
+    free_overview(&result);
     return 0;
 }
 

@@ -68,7 +68,6 @@ static int run_both_and_diff(options *given) {
 static int run_html(options *given) {
     if (!given->output && isatty(STDOUT_FILENO))
         die("html needs -o FILE, as in: tickslot html -o report.html build.log");
-    given->selection.section_per_group = true;
     return load_and_answer(given, logs_from(given, 0), answer_html);
 }
 
@@ -185,7 +184,8 @@ static const command commands[] = {
      .run = run_html,
      .summary = "Write one page to explore in a browser.",
      .details = "The page has a flame graph, timers and kernels to sort, each kernel's own table,\n"
-                "and time against size. It needs no other file, and no network.",
+                "and time against size. With --by, it has the verdicts of outliers and scaling.\n"
+                "It needs no other file and no network, and its address keeps the view.",
      .example = "tickslot html -o report.html build.log"},
     {.name = "export",
      .operands = "csv|folded LOG...",

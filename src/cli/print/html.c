@@ -1,187 +1,226 @@
 #include "html.h"
 
+#include "../../profile/marks.h"
+#include "html_figures.h"
 #include "json_parts.h"
+#include "library_table.h"
 #include "omission_notes.h"
+#include "outliers.h"
+#include "report.h"
+#include "scaling.h"
 #include "wording.h"
 
-extern const unsigned char page_before_data[], page_after_data[];
+extern const unsigned char report_page_before_data[], report_page_after_data[];
 
-static void write_index(json_writer *out, const char *key, size_t index) {
-    write_int(out, key, index == NONE ? -1 : (int64_t)index);
+typedef struct page_writer {
+    json_writer *out;
+    const selection *input;
+    const overview *result;
+} page_writer;
+
+static void write_link(const page_writer *w, const char *key, const kernel *k) {
+    write_index(w->out, key, place_to_open(w->result, w->input, k));
 }
 
-/* Frees the text. */
-static void write_text(json_writer *out, const char *key, tks_text *text) {
-    write_string(out, key, string_of(text));
-    tks_text_free(text);
+static void write_pass(const page_writer *w, const timer_row *pass) {
+    write_index(w->out, "pass", pass->timer);
+    write_uint(w->out, "pass_marks", mark_bits(pass));
 }
 
-/* A key has more digits than JavaScript's numbers, so the page is given the title ready made. */
-static void write_title(json_writer *out, const char *key, const kernel *k) {
+static void write_group_name(const page_writer *w, const char *group) {
     tks_text title = {0};
-    put_kernel_title(&title, k);
-    write_text(out, key, &title);
+    put_group_title(&title, w->input, group);
+    write_words(w->out, "group_title", &title);
 }
 
-/* ---- What the figures refer to by index ---- */
+/* ---- What `report` says ---- */
 
-static void write_timer_names(json_writer *out, const selection *input) {
-    begin_array(out, "timers");
-    for (size_t i = 0; i < input->book->timers.count; i++) {
-        begin_object(out, NULL);
-        write_timer_name(out, input, i);
-        write_bool(out, "chosen", input->timers[i].chosen);
-        end_object(out);
-    }
-    end_array(out);
-}
-
-static void write_counter_names(json_writer *out, const logbook *book) {
-    begin_array(out, "counters");
-    for (size_t i = 0; i < book->counters.count; i++) {
-        begin_object(out, NULL);
-        write_string(out, "label", book->counters.at[i].label);
-        write_bool(out, "fault", book->counters.at[i].is_fault);
-        end_object(out);
-    }
-    end_array(out);
-}
-
-static void write_call_paths(json_writer *out, const logbook *book) {
-    begin_array(out, "paths");
-    for (size_t i = 0; i < book->paths.count; i++) {
-        write_index(out, NULL, book->paths.at[i].parent);
-        write_index(out, NULL, book->paths.at[i].timer);
-    }
-    end_array(out);
-}
-
-/* ---- Figures ---- */
-
-static void write_counts_and_nodes(json_writer *out, const profile *p) {
-    begin_array(out, "counts");
-    for (size_t i = 0; i < p->counts.count; i++) {
-        write_index(out, NULL, p->counts.at[i].counter);
-        write_int(out, NULL, p->counts.at[i].value);
-    }
-    end_array(out);
-    begin_array(out, "nodes");
-    for (size_t i = 0; i < p->paths.count; i++) {
-        write_index(out, NULL, p->paths.at[i].path);
-        write_uint(out, NULL, p->paths.at[i].calls);
-        write_uint(out, NULL, p->paths.at[i].self_ns);
-    }
-    end_array(out);
-}
-
-static void write_totals(json_writer *out, const profile *p) {
-    begin_array(out, "totals");
-    for (size_t i = 0; i < p->paths.count; i++)
-        write_uint(out, NULL, p->paths.at[i].timer_total_ns);
-    end_array(out);
-}
-
-static void write_too_short(json_writer *out, const profile *p, const summary *s) {
-    index_list paths = find_too_short_paths(p, s->sum.scope_ps);
-    if (!paths.count)
-        return;
-    begin_array(out, "too_short");
-    for (size_t i = 0; i < paths.count; i++)
-        write_index(out, NULL, paths.at[i]);
-    end_array(out);
-    free(paths.at);
-}
-
-static void write_kernel(json_writer *out, const selection *input, const summary *s,
-                         const kernel *k, const profile *p) {
-    begin_object(out, NULL);
-    write_string(out, "name", k->name);
-    if (k->tags || k->has_key) {
-        write_tags_and_key(out, k);
-        write_title(out, "title", k);
-    }
-    if (k->threads > 1 && k->elapsed_ns) {
-        write_uint(out, "threads", k->threads);
-        write_uint(out, "elapsed", k->elapsed_ns);
-    }
-    if (k->outer)
-        write_string(out, "outer", k->outer);
-    if (k->unfinished)
-        write_bool(out, "unfinished", k->unfinished);
-    write_uint(out, "pid", process_of(input, k)->pid);
-    write_uint(out, "place", k->place);
-    write_uint(out, "wall", p->wall_ns);
-    write_counts_and_nodes(out, p);
-    if (p->lacks_tree)
-        write_totals(out, p);
-    write_too_short(out, p, s);
-    end_object(out);
-}
-
-static void write_named_kernels(json_writer *out, const selection *input, const summary *s) {
-    profiler maker = new_profiler(input);
-    begin_array(out, "named");
-    for (size_t i = 0; !s->apart && i < s->of->kernels.count; i++) {
-        const kernel *k = s->of->kernels.at[i];
-        if (k->name)
-            write_kernel(out, input, s, k, profile_kernel(&maker, k));
-    }
-    end_array(out);
-    free_profiler(&maker);
-}
-
-static void write_words(json_writer *out, const selection *input, const summary *s) {
-    tks_text words = {0};
-    put_clock(&words, input);
-    write_text(out, "by_clock", &words);
-    put_omission_notes(&words, input);
-    put_waiting_notes(&words, s->waiting);
-    write_text(out, "notes", &words);
-    if (input->split_by_group) {
-        tks_text title = {0};
-        put_group_title(&title, input, s->of->group);
-        write_text(out, "group", &title);
-    }
-    begin_array(out, "worst_titles");
+static void write_timers(const page_writer *w, const summary *s) {
+    begin_array(w->out, "timers");
     for (size_t i = 0; i < s->timers.count; i++) {
-        if (s->timers.at[i].worst)
-            write_title(out, NULL, s->timers.at[i].worst);
-        else
-            write_string(out, NULL, "");
+        const timer_summary *t = &s->timers.at[i];
+        begin_object(w->out, NULL);
+        write_pass(w, &t->sum);
+        write_timer_figures(w->out, &t->sum);
+        if (t->worst) {
+            write_uint(w->out, "median_ns", t->median_ns);
+            write_uint(w->out, "p95_ns", t->p95_ns);
+            write_uint(w->out, "worst_ns", t->worst_ns);
+            write_link(w, "worst", t->worst);
+        }
+        end_object(w->out);
     }
-    end_array(out);
+    end_array(w->out);
 }
 
-static void write_section(json_writer *out, const selection *input, const summary *s) {
-    begin_object(out, NULL);
-    write_summary(out, input, s);
-    write_bool(out, "apart", s->apart);
-    write_words(out, input, s);
-    write_counts_and_nodes(out, &s->sum);
-    write_timer_summaries(out, "timers", input, &s->timers);
-    begin_array(out, "timer_indexes");
-    for (size_t i = 0; i < s->timers.count; i++)
-        write_index(out, NULL, s->timers.at[i].sum.timer);
-    end_array(out);
-    write_named_kernels(out, input, s);
-    end_object(out);
+static void write_report_part(const page_writer *w, const summary *s) {
+    tks_text heading = {0}, warnings = {0}, notes = {0};
+    write_table_name(w->out, s->of->table);
+    write_bool(w->out, "apart", s->apart);
+    put_report_heading(&heading, w->input, s);
+    write_words(w->out, "heading", &heading);
+    put_waiting_notes(&warnings, s->waiting);
+    write_words(w->out, "warnings", &warnings);
+    put_footer(&notes, w->input, &s->sum);
+    put_report_notes(&notes, w->input, s);
+    write_words(w->out, "notes", &notes);
+    write_tree(w->out, &s->sum);
+    write_uint(w->out, "unaccounted_ns", s->sum.unaccounted_ns);
+    write_timers(w, s);
 }
 
-void print_page(const selection *input, const report *result) {
+/* ---- What `outliers` says ---- */
+
+static void write_groups(const page_writer *w, const outliers *found, const outlier_table *table) {
+    begin_array(w->out, "groups");
+    for (size_t i = 0; i < table->groups.count; i++) {
+        const kernel_group *group = &found->groups.at[table->groups.at[i]];
+        begin_object(w->out, NULL);
+        write_string(w->out, "group", group->name);
+        write_group_name(w, group->name);
+        write_uint(w->out, "kernels", group->kernels);
+        write_uint(w->out, "total_ns", group->ns);
+        write_uint(w->out, "score", group->score);
+        write_pass(w, &group->pass);
+        write_link(w, "worst", group->worst);
+        end_object(w->out);
+    }
+    end_array(w->out);
+}
+
+static void write_slowest(const page_writer *w, const outlier_table *table) {
+    write_uint(w->out, "median_ns", table->median_ns);
+    write_groups(w, &w->result->slowest, table);
+    begin_array(w->out, "unfinished");
+    for (size_t i = 0; i < table->unfinished.count; i++)
+        write_link(w, NULL, table->unfinished.at[i]);
+    end_array(w->out);
+}
+
+static void write_outlier(const page_writer *w, const outlier *o) {
+    begin_object(w->out, NULL);
+    write_link(w, "kernel", o->kernel);
+    write_uint(w->out, "excess_ns", o->score);
+    write_uint(w->out, "total_ns", o->ns);
+    write_int(w->out, "size", o->kernel->size);
+    write_pass(w, &o->pass);
+    write_uint(w->out, "self_ns", o->pass.self_ns);
+    write_uint(w->out, "usual_self_ns", o->pass_usual_ns);
+    end_object(w->out);
+}
+
+static void write_slow_for_size(const page_writer *w, const outlier_table *table) {
+    tks_text heading = {0}, notes = {0};
+    begin_object(w->out, "for_size");
+    put_size_heading(&heading, w->input, table);
+    write_words(w->out, "heading", &heading);
+    put_guess_note(&notes, &table->coverage);
+    put_repeats_note(&notes, w->input, &table->coverage);
+    put_sizeless_notes(&notes, w->input, &table->coverage);
+    write_words(w->out, "notes", &notes);
+    begin_array(w->out, "rows");
+    for (size_t i = 0; i < table->rows.count; i++)
+        write_outlier(w, &w->result->for_size.rows.at[table->rows.at[i]]);
+    end_array(w->out);
+    write_groups(w, &w->result->for_size, table);
+    end_object(w->out);
+}
+
+/* ---- What `scaling` says ---- */
+
+static void write_growth_row(const page_writer *w, const scaling_row *row) {
+    fit_words words = describe_fit(&row->growth);
+    begin_object(w->out, NULL);
+    write_growth(w->out, &w->result->by_group, row);
+    write_pass(w, &row->sum);
+    write_uint(w->out, "wall_ns", row->wall_ns);
+    write_string(w->out, "shown_exponent", words.exponent.text);
+    write_string(w->out, "interval", words.interval.text);
+    write_string(w->out, "fitted_to", words.fitted_to.text);
+    end_object(w->out);
+}
+
+static void write_growth_table(const page_writer *w, const scaling_table *table) {
+    tks_text heading = {0}, obstacle = {0};
+    begin_object(w->out, NULL);
+    if (w->input->group_by) {
+        write_string(w->out, "group", table->of->group);
+        write_group_name(w, table->of->group);
+    }
+    if (table->obstacle != NO_SIZES)
+        put_growth_heading(&heading, &table->coverage);
+    write_words(w->out, "heading", &heading);
+    put_obstacle(&obstacle, table->obstacle);
+    write_words(w->out, "obstacle", &obstacle);
+    begin_array(w->out, "rows");
+    for (size_t i = 0; table->obstacle == NO_OBSTACLE && i < table->rows.count; i++)
+        write_growth_row(w, &table->rows.at[i]);
+    end_array(w->out);
+    end_object(w->out);
+}
+
+/* ---- The whole page ---- */
+
+static void write_table(const page_writer *w, const overview_table *table) {
+    begin_object(w->out, NULL);
+    write_report_part(w, table->summary);
+    write_slowest(w, table->slowest);
+    if (table->for_size)
+        write_slow_for_size(w, table->for_size);
+    begin_array(w->out, "growth");
+    for (size_t i = 0; i < table->growth_count; i++)
+        write_growth_table(w, &table->growth[i]);
+    end_array(w->out);
+    write_listed_kernels(w->out, w->input, w->result, table);
+    end_object(w->out);
+}
+
+static void write_sections(const page_writer *w) {
+    const summaries *apart = &w->result->report.apart;
+    begin_array(w->out, "sections");
+    for (size_t i = 0; i < w->result->tables.count; i++)
+        write_table(w, &w->result->tables.at[i]);
+    for (size_t i = 0; i < apart->count; i++) {
+        begin_object(w->out, NULL);
+        write_report_part(w, &apart->at[i]);
+        end_object(w->out);
+    }
+    end_array(w->out);
+}
+
+static void put_patterns(tks_text *words, const char *option, const pattern_list *patterns) {
+    for (size_t i = 0; i < patterns->count; i++)
+        put_part(words, " %s %s", option, patterns->at[i]);
+}
+
+static void write_filters(json_writer *out, const filters *wanted) {
+    tks_text words = {0};
+    put_patterns(&words, "--timer", &wanted->timers);
+    put_patterns(&words, "--kernel", &wanted->kernels);
+    put_patterns(&words, "--skip", &wanted->skipped_kernels);
+    put_patterns(&words, "--table", &wanted->tables);
+    for (size_t i = 0; i < wanted->tags.count; i++)
+        put_part(&words, " --where %s=%s", wanted->tags.at[i].name, wanted->tags.at[i].value);
+    write_words(out, "filters", &words);
+}
+
+void print_page(const selection *input, const overview *result, const filters *wanted) {
     json_writer out = {.to = stdout, .in_html = true};
-    fputs((const char *)page_before_data, stdout);
+    tks_text warnings = {0};
+    fputs((const char *)report_page_before_data, stdout);
     begin_object(&out, NULL);
     write_log_facts(&out, input);
-    write_timer_names(&out, input);
-    write_counter_names(&out, input->book);
-    write_call_paths(&out, input->book);
-    write_index(&out, "by", named_size_counter(input));
-    begin_array(&out, "sections");
-    for (size_t i = 0; i < result->sections.count; i++)
-        write_section(&out, input, &result->sections.at[i]);
-    for (size_t i = 0; i < result->apart.count; i++)
-        write_section(&out, input, &result->apart.at[i]);
-    end_array(&out);
+    write_filters(&out, wanted);
+    write_bool(&out, "filters_timers", input->filters_timers);
+    write_bool(&out, "rolled_up", input->rolled_up);
+    put_omission_notes(&warnings, input);
+    write_words(&out, "warnings", &warnings);
+    write_string(&out, "too_short_note", TKS_TOO_SHORT_NOTE);
+    write_string(&out, "no_kernels_note", NO_NAMED_KERNEL);
+    write_indexed_lists(&out, input);
+    size_t by = named_size_counter(input);
+    write_string(&out, "by", by == NONE ? NULL : input->book->counters.at[by].id);
+    write_sections(&(page_writer){&out, input, result});
     end_object(&out);
-    fputs((const char *)page_after_data, stdout);
+    fputs((const char *)report_page_after_data, stdout);
 }

@@ -1,13 +1,15 @@
-/* Prints the page in page/, with a report and each named kernel's profile inside it as JSON. The
- * build turns the page's files into two strings, which go before and after that JSON.
+/* Prints the page in page/report/, with an overview inside it as JSON. The build turns the page's
+ * files into two strings, which go before and after that JSON.
  *
- * Names go only into the JSON, never into markup. A kernel's figures are flat arrays of numbers, to
- * keep the page small; page/page.js opens by saying how to read them. */
+ * Names go only into the JSON, never into markup. Verdicts and sentences are the other printers'
+ * own, so the scripts only lay them out. page/report/figures.js opens by saying how to read the
+ * JSON; html_figures.h writes the kernels, which are most of it. */
 #ifndef CLI_PRINT_HTML_H
 #define CLI_PRINT_HTML_H
 
-#include "../analysis/summary.h"
+#include "../analysis/overview.h"
 
-void print_page(const selection *input, const report *result);
+/* The page tells its reader of the filters. */
+void print_page(const selection *input, const overview *result, const filters *wanted);
 
 #endif

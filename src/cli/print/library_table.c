@@ -128,3 +128,10 @@ void print_footer(const selection *input, const profile *p) {
     print_text(&overhead);
     free_copy(&copy);
 }
+
+void put_footer(tks_text *lines, const selection *input, const profile *p) {
+    tks_full_profile copy = copy_profile(input, p);
+    tks_write_counts(lines, &copy.profile);
+    tks_write_overhead(lines, &copy);
+    free_copy(&copy);
+}

@@ -16,5 +16,6 @@ void print_kernel_table(const selection *input, const kernel *k, const profile *
                         const layout *how);
 /* Only the footer's counters, faults and overhead. */
 void print_footer(const selection *input, const profile *p);
+void put_footer(tks_text *lines, const selection *input, const profile *p);
 
 #endif

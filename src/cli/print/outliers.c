@@ -123,20 +123,32 @@ static void print_time_heading(const selection *input, const outlier_table *tabl
         say(BOLD, "The %s of %s; the median took %s", worst, counted(table->found, "kernel").text,
             amount(input, table->median_ns).text);
     else
-        say(PLAIN, "No kernel has a name. TIME_KERNEL or dumpAllTimers gives one.");
+        say(PLAIN, NO_NAMED_KERNEL);
 }
 
-static void print_size_heading(const selection *input, const outlier_table *table) {
+void put_size_heading(tks_text *words, const selection *input, const outlier_table *table) {
     const size_coverage *c = &table->coverage;
     phrase found = table->found ? grouped(table->found) : (phrase){"none"};
     if (c->counter)
-        say(BOLD, "%s for their size (%s): %s of %s", by_unit(input, "Slow", "Costly"), c->counter,
-            found.text, counted(c->kernels, "kernel").text);
+        put_part(words, "%s for their size (%s): %s of %s", by_unit(input, "Slow", "Costly"),
+                 c->counter, found.text, counted(c->kernels, "kernel").text);
+}
+
+void put_guess_note(tks_text *lines, const size_coverage *c) {
+    if (c->counter && c->kernels < FIT_KERNELS)
+        put_line(lines, "With fewer than %d kernels, what is usual is only a guess.", FIT_KERNELS);
+}
+
+static void print_size_heading(const selection *input, const outlier_table *table) {
+    tks_text words = {0};
+    put_size_heading(&words, input, table);
+    say_lines(BOLD, &words);
 }
 
 static void print_size_notes(const selection *input, const size_coverage *c) {
-    if (c->counter && c->kernels < FIT_KERNELS)
-        say(PLAIN, "With fewer than %d kernels, what is usual is only a guess.", FIT_KERNELS);
+    tks_text lines = {0};
+    put_guess_note(&lines, c);
+    say_lines(PLAIN, &lines);
     explain_coverage(input, c);
 }
 

@@ -9,4 +9,8 @@
 void print_outliers(const selection *input, const outliers *result, const layout *how);
 void write_outliers(const selection *input, const outliers *result, const layout *how);
 
+/* The words above and below the kernels that are slow for their size, which the page has too. */
+void put_size_heading(tks_text *words, const selection *input, const outlier_table *table);
+void put_guess_note(tks_text *lines, const size_coverage *c);
+
 #endif

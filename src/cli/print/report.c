@@ -8,16 +8,25 @@ enum { USUAL_GROUPS = 10 };
 
 /* ---- Text ---- */
 
-static void print_heading(const selection *input, const summary *s) {
-    tks_text line = {0};
-    tks_put(&line, amount(input, s->sum.wall_ns).text);
-    put_clock(&line, input);
-    put_part(&line, " summed over %s in %s", counted(s->named, "kernel").text,
+void put_report_heading(tks_text *line, const selection *input, const summary *s) {
+    if (s->apart) {
+        put_part(line, "Apart: processes that spawned others waited %s for them",
+                 amount(input, s->sum.chosen_ns).text);
+        return;
+    }
+    tks_put(line, amount(input, s->sum.wall_ns).text);
+    put_clock(line, input);
+    put_part(line, " summed over %s in %s", counted(s->named, "kernel").text,
              counted(s->processes, "process").text);
     if (s->runs > 1)
-        put_part(&line, " and %s", counted(s->runs, "run").text);
+        put_part(line, " and %s", counted(s->runs, "run").text);
     if (s->elapsed_ns)
-        put_part(&line, "; %s elapsed", amount(input, s->elapsed_ns).text);
+        put_part(line, "; %s elapsed", amount(input, s->elapsed_ns).text);
+}
+
+static void print_heading(const selection *input, const summary *s) {
+    tks_text line = {0};
+    put_report_heading(&line, input, s);
     say_lines(BOLD, &line);
 }
 
@@ -66,24 +75,36 @@ static void print_flat(const selection *input, const summary *s) {
             time_or_cost(input));
 }
 
-static void print_notes(const selection *input, const summary *s) {
+void put_report_notes(tks_text *lines, const selection *input, const summary *s) {
+    if (s->apart) {
+        put_line(
+            lines,
+            "The log does not say which timer waited; these are the likeliest by their length.");
+        return;
+    }
     if (s->unnamed_ns && s->named)
-        say(FAINT, "Outside named kernels: %s (%s%%), included above.",
-            amount(input, s->unnamed_ns).text, percent(s->unnamed_ns, s->sum.wall_ns).text);
+        put_line(lines, "Outside named kernels: %s (%s%%), included above.",
+                 amount(input, s->unnamed_ns).text, percent(s->unnamed_ns, s->sum.wall_ns).text);
     if (s->unfinished)
-        say(FAINT, "%s unfinished: the thread or process ended first.",
-            counted(s->unfinished, "kernel").text);
+        put_line(lines, "%s unfinished: the thread or process ended first.",
+                 counted(s->unfinished, "kernel").text);
     if (s->joined)
-        say(FAINT, "%s joined from several records.", counted(s->joined, "kernel").text);
+        put_line(lines, "%s joined from several records.", counted(s->joined, "kernel").text);
     if (s->nested)
-        say(FAINT, "%s inside others; --roll-up counts each as part of the outer one.",
-            counted(s->nested, "kernel").text);
+        put_line(lines, "%s inside others; --roll-up counts each as part of the outer one.",
+                 counted(s->nested, "kernel").text);
     else if (s->holds_others)
-        say(FAINT, "Without the kernels inside these; --roll-up counts them in.");
+        put_line(lines, "Without the kernels inside these; --roll-up counts them in.");
     if (s->peak_kib && s->processes > 1)
-        say(FAINT, "Peak memory: %s, in the largest process.", memory_size(s->peak_kib).text);
+        put_line(lines, "Peak memory: %s, in the largest process.", memory_size(s->peak_kib).text);
     else if (s->peak_kib)
-        say(FAINT, "Peak memory: %s.", memory_size(s->peak_kib).text);
+        put_line(lines, "Peak memory: %s.", memory_size(s->peak_kib).text);
+}
+
+static void print_notes(const selection *input, const summary *s) {
+    tks_text lines = {0};
+    put_report_notes(&lines, input, s);
+    say_lines(FAINT, &lines);
     explain_waiting(s->waiting);
 }
 
@@ -127,8 +148,7 @@ static void print_apart(const selection *input, const summary *s) {
     if (!s->sum.chosen_ns)
         return;
     putchar('\n');
-    say(BOLD, "Apart: processes that spawned others waited %s for them",
-        amount(input, s->sum.chosen_ns).text);
+    print_heading(input, s);
     grid g = new_grid("Waiting|<Taken from");
     for (size_t i = 0; i < s->timers.count; i++) {
         if (!s->timers.at[i].sum.self_ns)
@@ -141,7 +161,7 @@ static void print_apart(const selection *input, const summary *s) {
         add_cell(&g, PLAIN, UNACCOUNTED);
     }
     print_grid(&g);
-    say(FAINT, "The log does not say which timer waited; these are the likeliest by their length.");
+    print_notes(input, s);
 }
 
 void print_report(const selection *input, const report *result, const layout *how) {

@@ -11,4 +11,8 @@ enum { USUAL_SLOWEST_KERNELS = 5 };
 void print_report(const selection *input, const report *result, const layout *how);
 void write_report(const selection *input, const report *result);
 
+/* The words above and below a summary's timers, which the page has too. */
+void put_report_heading(tks_text *line, const selection *input, const summary *s);
+void put_report_notes(tks_text *lines, const selection *input, const summary *s);
+
 #endif

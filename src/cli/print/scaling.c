@@ -79,20 +79,30 @@ static tks_text explanation_of(const selection *input, const scaling_row *row) {
 
 /* ---- Text ---- */
 
-static void add_fit(grid *g, const growth *of_timer, style how) {
+fit_words describe_fit(const growth *g) {
     static const char *const parts[] = {
         [ALL_SIZES] = "all", [LARGE_END] = "largest", [SMALL_END] = "smallest"};
-    if (of_timer->doubt == TOO_FEW || is_refuted(of_timer)) {
-        add_blanks(g, 2);
-        add_cell(g, PLAIN, "%s", of_timer->doubt == TOO_FEW ? "too few" : "no fit");
-        add_blanks(g, 1);
-        return;
-    }
-    const fit *f = deciding_fit(of_timer);
-    add_cell(g, how, "%.2f", hundredths(f->exponent));
-    add_cell(g, PLAIN, "%.2f to %.2f", hundredths(f->low), hundredths(f->high));
-    add_cell(g, PLAIN, "%s %s", parts[of_timer->decided_by], grouped(f->kernels).text);
-    add_cell(g, PLAIN, "%.2f", hundredths(of_timer->all.exponent));
+    if (g->doubt == TOO_FEW)
+        return (fit_words){.fitted_to = {"too few"}};
+    if (is_refuted(g))
+        return (fit_words){.fitted_to = {"no fit"}};
+    const fit *f = deciding_fit(g);
+    fit_words words;
+    snprintf(words.exponent.text, sizeof(phrase), "%.2f", hundredths(f->exponent));
+    snprintf(words.interval.text, sizeof(phrase), "%.2f to %.2f", hundredths(f->low),
+             hundredths(f->high));
+    snprintf(words.fitted_to.text, sizeof(phrase), "%s %.32s", parts[g->decided_by],
+             grouped(f->kernels).text);
+    snprintf(words.overall.text, sizeof(phrase), "%.2f", hundredths(g->all.exponent));
+    return words;
+}
+
+static void add_fit(grid *g, const growth *of_timer, style how) {
+    fit_words words = describe_fit(of_timer);
+    add_cell(g, how, "%s", words.exponent.text);
+    add_phrase(g, words.interval);
+    add_phrase(g, words.fitted_to);
+    add_phrase(g, words.overall);
 }
 
 static void add_row(grid *g, const selection *input, const scaling_row *row) {
@@ -140,16 +150,28 @@ static void explain_columns(const selection *input) {
     say(FAINT, "Overall is the fit to all kernels. Largest %% is the share of the largest kernel.");
 }
 
+void put_growth_heading(tks_text *words, const size_coverage *c) {
+    put_part(words, "Growth with size (%s): %s, from %s to %s", c->counter,
+             counted(c->kernels, "kernel").text, grouped(c->smallest).text,
+             grouped(c->largest).text);
+}
+
+void put_obstacle(tks_text *lines, fit_obstacle obstacle) {
+    if (obstacle == SIZES_TOO_ALIKE)
+        put_line(lines,
+                 "The sizes span too little to tell: the largest must be %d times the smallest.",
+                 FIT_SPAN);
+    else if (obstacle == TOO_FEW_KERNELS)
+        put_line(lines, "There are too few kernels to tell: a fit needs %d.", FIT_KERNELS);
+}
+
 static void print_fits(const selection *input, const scaling_table *table) {
-    const size_coverage *c = &table->coverage;
-    say(BOLD, "Growth with size (%s): %s, from %s to %s", c->counter,
-        counted(c->kernels, "kernel").text, grouped(c->smallest).text, grouped(c->largest).text);
-    if (table->obstacle == SIZES_TOO_ALIKE)
-        say(PLAIN, "The sizes span too little to tell: the largest must be %d times the smallest.",
-            FIT_SPAN);
-    else if (table->obstacle == TOO_FEW_KERNELS)
-        say(PLAIN, "There are too few kernels to tell: a fit needs %d.", FIT_KERNELS);
-    else
+    tks_text heading = {0}, obstacle = {0};
+    put_growth_heading(&heading, &table->coverage);
+    say_lines(BOLD, &heading);
+    put_obstacle(&obstacle, table->obstacle);
+    say_lines(PLAIN, &obstacle);
+    if (table->obstacle == NO_OBSTACLE)
         print_rows(input, &table->rows);
 }
 
@@ -204,8 +226,7 @@ static void write_verdict(json_writer *out, const selection *input, const scalin
     tks_text_free(&words);
 }
 
-static void write_row(json_writer *out, const selection *input, const scaling_row *row) {
-    begin_object(out, NULL);
+void write_growth(json_writer *out, const selection *input, const scaling_row *row) {
     write_timer_name(out, input, row->sum.timer);
     write_table_name(out, row->of->table);
     write_group(out, input, row->of);
@@ -216,7 +237,6 @@ static void write_row(json_writer *out, const selection *input, const scaling_ro
     write_fit(out, "all", &row->growth.all);
     write_fit(out, "large_end", &row->growth.large_end);
     write_fit(out, "small_end", &row->growth.small_end);
-    end_object(out);
 }
 
 void write_scaling(const selection *input, const scaling *result) {
@@ -233,8 +253,11 @@ void write_scaling(const selection *input, const scaling *result) {
     }
     end_array(&out);
     begin_array(&out, "rows");
-    for (size_t i = 0; i < result->rows.count; i++)
-        write_row(&out, input, &result->rows.at[i]);
+    for (size_t i = 0; i < result->rows.count; i++) {
+        begin_object(&out, NULL);
+        write_growth(&out, input, &result->rows.at[i]);
+        end_object(&out);
+    }
     end_array(&out);
     end_object(&out);
 }

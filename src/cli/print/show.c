@@ -10,16 +10,20 @@ enum { USUAL_KERNELS = 5 };
 
 /* ---- Text ---- */
 
-static void print_origin(const selection *input, const kernel *k) {
-    const process *p = process_of(input, k);
-    tks_text line = {0};
-    put_part(&line, "Kernel %" PRIu64 " of process %" PRIu64, k->place, p->pid);
+void put_process(tks_text *line, const process *p) {
+    put_part(line, "process %" PRIu64, p->pid);
     if (p->program)
-        put_part(&line, ", program %s", p->program);
+        put_part(line, ", program %s", p->program);
     if (p->host)
-        put_part(&line, ", host %s", p->host);
+        put_part(line, ", host %s", p->host);
     if (p->run)
-        put_part(&line, ", run %s", p->run);
+        put_part(line, ", run %s", p->run);
+}
+
+static void print_origin(const selection *input, const kernel *k) {
+    tks_text line = {0};
+    put_part(&line, "Kernel %" PRIu64 " of ", k->place);
+    put_process(&line, process_of(input, k));
     if (k->outer)
         put_part(&line, ", inside %s", k->outer);
     if (k->group)
@@ -27,21 +31,28 @@ static void print_origin(const selection *input, const kernel *k) {
     say_lines(FAINT, &line);
 }
 
+void put_kernel_notes(tks_text *lines, const selection *input, const kernel *k) {
+    if (k->threads > 1 && k->elapsed_ns)
+        put_line(lines, "Summed over %s on %s; %s elapsed.", counted(k->stretches, "record").text,
+                 counted(k->threads, "thread").text, amount(input, k->elapsed_ns).text);
+    else if (k->stretches > 1)
+        put_line(lines, "Joined from %s.", counted(k->stretches, "record").text);
+    if (k->inner && input->rolled_up)
+        put_line(lines, "With the %s inside it.", counted(k->inner, "kernel").text);
+    else if (k->inner)
+        put_line(lines, "Without the %s inside it; see --roll-up.",
+                 counted(k->inner, "kernel").text);
+    put_waiting_notes(lines, waiting_in_kernel(input, k));
+}
+
 static void print_notes(const selection *input, const kernel *k) {
     if (input->filters_timers)
         say(FAINT, "Only the chosen timers; the whole kernel took %s.",
             amount(input, net_ns(k)).text);
     print_origin(input, k);
-    if (k->threads > 1 && k->elapsed_ns)
-        say(PLAIN, "Summed over %s on %s; %s elapsed.", counted(k->stretches, "record").text,
-            counted(k->threads, "thread").text, amount(input, k->elapsed_ns).text);
-    else if (k->stretches > 1)
-        say(FAINT, "Joined from %s.", counted(k->stretches, "record").text);
-    if (k->inner && input->rolled_up)
-        say(FAINT, "With the %s inside it.", counted(k->inner, "kernel").text);
-    else if (k->inner)
-        say(FAINT, "Without the %s inside it; see --roll-up.", counted(k->inner, "kernel").text);
-    explain_waiting(waiting_in_kernel(input, k));
+    tks_text lines = {0};
+    put_kernel_notes(&lines, input, k);
+    say_lines(PLAIN, &lines);
 }
 
 void print_kernels(const selection *input, const kernel_list *found, const layout *how) {

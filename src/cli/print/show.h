@@ -9,4 +9,8 @@
 void print_kernels(const selection *input, const kernel_list *found, const layout *how);
 void write_kernels(const selection *input, const kernel_list *found, const layout *how);
 
+/* The words below a kernel's table, which the page has too. */
+void put_process(tks_text *line, const process *p);
+void put_kernel_notes(tks_text *lines, const selection *input, const kernel *k);
+
 #endif

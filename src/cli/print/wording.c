@@ -16,14 +16,13 @@ void add_timer_cell(grid *g, const selection *input, const timer_row *row) {
     tks_text_free(&marks);
 }
 
-static const char *shown_name(const kernel *k) {
+const char *shown_name(const kernel *k) {
     if (!k->name)
         return UNNAMED;
     return *k->name ? k->name : "\"\"";
 }
 
-void put_kernel_title(tks_text *text, const kernel *k) {
-    tks_put(text, shown_name(k));
+void put_tags_and_key(tks_text *text, const kernel *k) {
     for (const tag *each = k->tags; each && each->name; each++) {
         tks_put(text, each == k->tags ? " [" : ", ");
         tks_put(text, each->name);
@@ -36,6 +35,19 @@ void put_kernel_title(tks_text *text, const kernel *k) {
         tks_put(text, " #");
         tks_put_uint(text, k->key);
     }
+}
+
+void put_kernel_title(tks_text *text, const kernel *k) {
+    tks_put(text, shown_name(k));
+    put_tags_and_key(text, k);
+}
+
+void put_kernel_state(tks_text *text, const kernel *k) {
+    if (k->unfinished)
+        tks_put(text, " (unfinished)");
+    if (k->name && k->threads > 1 && k->elapsed_ns)
+        put_part(text, " (%s, %s elapsed)", counted(k->threads, "thread").text,
+                 in_unit(k->elapsed_ns, "ns").text);
 }
 
 void put_group_title(tks_text *text, const selection *input, const char *group) {
@@ -56,11 +68,7 @@ void add_kernel_cell(grid *g, const kernel *k) {
         tks_put(&title, " in ");
         tks_put(&title, k->outer);
     }
-    if (k->unfinished)
-        tks_put(&title, " (unfinished)");
-    if (k->name && k->threads > 1 && k->elapsed_ns)
-        put_part(&title, " (%s, %s elapsed)", counted(k->threads, "thread").text,
-                 in_unit(k->elapsed_ns, "ns").text);
+    put_kernel_state(&title, k);
     add_cell(g, PLAIN, "%s", string_of(&title));
     tks_text_free(&title);
 }
@@ -86,19 +94,34 @@ void introduce_section(const selection *input, const section *s) {
     }
 }
 
-void explain_coverage(const selection *input, const size_coverage *c) {
+void put_repeats_note(tks_text *lines, const selection *input, const size_coverage *c) {
     if (c->repeated)
-        say(FAINT, "Of the runs of a kernel, each pass's %s counts.",
-            by_unit(input, "fastest", "least"));
+        put_line(lines, "Of the runs of a kernel, each pass's %s counts.",
+                 by_unit(input, "fastest", "least"));
     else if (c->kernels && counts_time(input->book))
-        say(FAINT, "One run only: on a busy machine, 'tickslot record -n 3' filters out stalls.");
+        put_line(lines,
+                 "One run only: on a busy machine, 'tickslot record -n 3' filters out stalls.");
+}
+
+void put_sizeless_notes(tks_text *lines, const selection *input, const size_coverage *c) {
     if (c->sizeless_ns)
-        say(PLAIN, "Left out: %s (%s%% of the %s) had no size.", amount(input, c->sizeless_ns).text,
-            percent(c->sizeless_ns, c->wall_ns).text, time_or_cost(input));
+        put_line(lines, "Left out: %s (%s%% of the %s) had no size.",
+                 amount(input, c->sizeless_ns).text, percent(c->sizeless_ns, c->wall_ns).text,
+                 time_or_cost(input));
     if (c->sized_without_name && !c->kernels)
-        say(PLAIN, "The size was counted outside named kernels. Count it inside a TIME_KERNEL.");
+        put_line(lines,
+                 "The size was counted outside named kernels. Count it inside a TIME_KERNEL.");
     if (c->sized_around)
-        say(PLAIN, "Kernels with no size lie inside ones with a size; --roll-up counts them in.");
+        put_line(lines,
+                 "Kernels with no size lie inside ones with a size; --roll-up counts them in.");
+}
+
+void explain_coverage(const selection *input, const size_coverage *c) {
+    tks_text repeats = {0}, sizeless = {0};
+    put_repeats_note(&repeats, input, c);
+    say_lines(FAINT, &repeats);
+    put_sizeless_notes(&sizeless, input, c);
+    say_lines(PLAIN, &sizeless);
 }
 
 void explain_too_short(void) {

@@ -54,10 +54,10 @@ START_TEST(a_timer_is_too_short_once_its_scopes_cost_over_5_percent) {
     report found = summarise(select_all(), 0);
     ASSERT_TIMERS(found.timers, .sum.timer, "ENOUGH BRIEF");
     ASSERT_NUMBERS(found.timers, .sum.too_short, "0 1");
-    index_list paths = find_too_short_paths(&found.sections.at[0].sum, 25000);
-    ck_assert_uint_eq(paths.count, 1);
-    ck_assert_uint_eq(paths.at[0], 1);
-    free(paths.at);
+    shown_path *paths = show_paths(&found.sections.at[0].sum);
+    ck_assert(!paths[0].too_short);
+    ck_assert(paths[1].too_short);
+    free(paths);
     free_report(&found);
 }
 

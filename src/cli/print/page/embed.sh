@@ -1,24 +1,33 @@
 #!/bin/sh
-# embed.sh PAGE STYLE SCRIPT...: prints C source for the page, as the bytes before and after its data.
-# In PAGE, the lines @STYLE@, @DATA@ and @SCRIPT@ say where each goes.
+# embed.sh NAME PAGE FILE...: prints C source for a page, as the bytes before and after its data.
+# In PAGE, the lines @STYLE@, @DATA@ and @SCRIPT@ say where the .css files, the data and the .js files go.
 set -eu
-page=$1 style=$2
+name=$1 page=$2
 shift 2
 
 array() {
-    echo "const unsigned char $1[] = {"
+    echo "const unsigned char ${name}_page_$1[] = {"
     od -A n -v -t u1 | sed 's/[0-9][0-9]*/&,/g'
     echo "0};"
 }
 
+# join_files ENDING FILE...
+join_files() {
+    ending=$1
+    shift
+    for file; do
+        case $file in *"$ending") cat "$file" ;; esac
+    done
+}
+
 {
     sed '/^@STYLE@/,$d' "$page"
-    cat "$style"
+    join_files .css "$@"
     sed -e '1,/^@STYLE@/d' -e '/^@DATA@/,$d' "$page"
-} | array page_before_data
+} | array before_data
 
 {
     sed -e '1,/^@DATA@/d' -e '/^@SCRIPT@/,$d' "$page"
-    cat "$@"
+    join_files .js "$@"
     sed '1,/^@SCRIPT@/d' "$page"
-} | array page_after_data
+} | array after_data
