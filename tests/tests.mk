@@ -15,7 +15,8 @@ absent = $(if $(shell command -v $1),,$2)
 CHROMIUM ?= chromium
 PACKAGES_DIR := $(abspath $(BUILD))/packages
 VIEWER := $(PACKAGES_DIR)/npm
-VIEWER_NEEDS = npm:tests/package.json $(call absent,npm,nodejs npm) $(call absent,$(CHROMIUM),chromium)
+NPM_NEEDS = npm:tests/package.json $(call absent,npm,nodejs npm)
+VIEWER_NEEDS = $(NPM_NEEDS) $(call absent,$(CHROMIUM),chromium)
 
 include $(wildcard tests/*/*.mk)
 

@@ -40,6 +40,6 @@ test-coverage: ## branch coverage of src/
 
 CI_TESTS += lint
 NEEDS_lint = clang-format clang-tidy shellcheck flake8 mypy llvm-14-dev $(GCC_PLUGIN_PACKAGES) \
-    gcc-mingw-w64-x86-64-win32 $(glsl_PACKAGES) $(lua-host_PACKAGES) $(call absent,node,nodejs)
+    gcc-mingw-w64-x86-64-win32 $(glsl_PACKAGES) $(lua-host_PACKAGES) $(NPM_NEEDS)
 lint: $(patsubst %,$(EXAMPLES)/generated/%/timers.h,kc glsl lua-host) ## format, lint and types
-	@$(call suite,lint,env BUILD=$(BUILD) sh tests/checks/lint.sh $(PYTHON))
+	@$(call suite,lint,env BUILD=$(BUILD) VIEWER=$(VIEWER) sh tests/checks/lint.sh $(PYTHON))

@@ -41,6 +41,14 @@ tidy() {
         -I"$(dirname "$1")" $(pkg-config --cflags json-c simdjson) $(flags_for "$1")
 }
 
+eslint() {
+    NODE_PATH=$VIEWER/node_modules "$VIEWER/node_modules/.bin/eslint" --config tests/eslint.config.js "$@"
+}
+
+eslint_page() {
+    cat src/cli/print/page/common/*.js "$1"/*.js | eslint --stdin --stdin-filename "$1/joined.js"
+}
+
 mkdir "$SCRATCH/hosts"
 echo 'DEF_TIMER(WORK, "") DEF_TIMER(OTHER, "") DEF_COUNTER(CALLS, "")' >"$SCRATCH/hosts/timers.def"
 "$python" gen/tickslot-gen tests/consumers/gate/timers.def -o "$SCRATCH/gate"
@@ -54,6 +62,7 @@ echo 'DEF_TIMER(WORK, "") DEF_TIMER(OTHER, "") DEF_COUNTER(CALLS, "")' >"$SCRATC
     check in_root flake8 gen tests
     check in_root mypy --strict --cache-dir "$BUILD/mypy"
 }
-for file in $(files '*.js'); do check in_root node --check "$file"; done
+check in_root eslint tests
+for page in src/cli/print/page/*/page.html; do check in_root eslint_page "${page%/*}"; done
 for file in $(files '*.c' '*.cpp'); do check in_root tidy "$file"; done
 finish

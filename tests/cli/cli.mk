@@ -58,7 +58,7 @@ test-cli-many_tables: $(CLI_TEST_TOOLS)
 	@$(call suite,cli-many_tables,env BUILD=$(BUILD) sh tests/cli/many_tables.sh)
 
 # The screenshots are left in $(CLI_TESTS)/screenshots.
-NEEDS_test-cli-page = $(VIEWER_NEEDS) fonts-dejavu-core
+NEEDS_test-cli-page = $(VIEWER_NEEDS) firefox-esr fonts-dejavu-core
 test-cli-page: $(CLI_TEST_TOOLS)
 	@$(call suite,cli-page,env BUILD=$(BUILD) VIEWER=$(VIEWER) sh tests/cli/page.sh)
 

@@ -316,10 +316,9 @@ the_page_holds_the_figures_as_json() {
     run html --by SIZE log
     sed -n '/^<script id="data"/,/^<\/script>/p' out | sed '1d; $d' >data
     mv data out
-    is .by 0
-    is '.sections[0].named[] | select(.name == "main").counts' '[0,10] [0,20]'
-    is '.sections[0].named[] | select(.name == "main").outer' 'a.c b.c'
-    is '.sections[0].named[] | select(.unfinished == true).name' cut
+    is .by SIZE
+    is '.sections[0].listed[] | select(.name == "main") | .outer, .counts' 'b.c [0,20] a.c [0,10]'
+    is '.sections[0] | .listed[.unfinished[]].name' cut
 }
 
 there_is_help_and_a_version() {
@@ -415,7 +414,7 @@ scopes_too_short_for_the_clock_are_marked() {
     made_up 'for (i = 1; i <= 9; i++) { pass("A", i < 9 ? 1000 : 9000); kernel("k" i, 1, 100, key("scope_ps", 50000)) }' |
         sed 's/"calls":1,/"calls":1000,/' >log
     run html -o - log
-    has out '"too_short": ?\['
+    has out '"pass_marks": ?8'
     run outliers log
     has out 'too short'
     exits 3 diff log log

@@ -49,8 +49,8 @@ tags_tell_kernels_apart_in_every_output() {
     has out '^parse 500$'
     run html log
     page_data
-    is '.sections[0].named[1] | .title, .tags.simd' 'main [simd=16, stage=frag] 16'
-    is '.sections[0].worst_titles[0]' 'main [simd=32, stage=frag]'
+    is '.sections[0].listed[1] | .name + .tags' 'main [simd=16, stage=frag]'
+    is '.sections[0] | .listed[.timers[0].worst].tags' ' [simd=32, stage=frag]'
 }
 
 a_kernel_on_several_threads_shows_its_sum_and_its_elapsed_time() {
@@ -71,7 +71,7 @@ a_kernel_on_several_threads_shows_its_sum_and_its_elapsed_time() {
     has out '^f,A,a,4,20000,.*,7$'
     run html log
     page_data
-    is '.sections[0].named[0] | .title, .threads, .elapsed' 'f #7 4 8000'
+    is '.sections[0].listed[0] | .name + .tags + .state' 'f #7 (4 threads, 8.0 us elapsed)'
 }
 
 elapsed_time_covers_the_inner_kernels() {
@@ -111,7 +111,7 @@ groups_by_tag_keep_the_kernels_that_lack_it() {
     same "$(cut -d';' -f1 out | tr '\n' ' ')" 'simd=8 simd=16 simd=32 (no simd) '
     run html --group-by stage log
     page_data
-    is '.sections[].group' 'stage=frag (no stage)'
+    is '.sections[].groups[].group_title' 'stage=frag (no stage)'
 }
 
 groups_of_outliers_rank_by_their_excess() {

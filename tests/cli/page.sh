@@ -1,49 +1,60 @@
 #!/bin/sh
-# Makes pages, and has page.js use each in headless Chromium. CHROMIUM names another browser.
-# VIEWER holds the npm packages.
-. tests/cli/common.sh
-mkdir -p "$BUILD/tests/cli/screenshots"
+# Makes logs, and has page/report.js use their pages in a browser.
+. tests/cli/page/browse.sh
 
-browse() {
-    run html -o page.html log
-    NODE_PATH=$VIEWER/node_modules CHROMIUM=${CHROMIUM:-$(command -v chromium)} \
-        node "$ROOT/tests/cli/page.js" "$1" "$PWD/page.html" "$BUILD/tests/cli/screenshots/$1.png"
+# on_a_corpus SCENE [BROWSER]. Three runs of 60 kernels, in which UNROLL is quadratic. Kernels 21 and 40
+# are slow for their size, and the second run stalls in kernel 3.
+on_a_corpus() {
+    made_up 'for (r = 1; r <= 3; r++) for (i = 1; i <= 60; i++) {
+        n = int(20 * 1.08 ^ i)
+        parse = int(jitter(900 * n) * (i == 40 ? 9 : 1)) + (r == 2 && i == 3) * 9e7
+        own = 100 * n; unroll = int(jitter(2 * n * n)); long = int(jitter(300 * n) * (i == 21 ? 900 : 1))
+        pass("PARSE", parse); pass("OPTIMISE", own, own + unroll + long); pass("UNROLL", unroll)
+        pass("ELIMINATE_DEAD_CODE_AGGRESSIVELY_IN_EVERY_FUNCTION", long); wall += 1000
+        kernel("src/compiler/a_folder_with_a_long_name/and_another_inside_it/k" i ".frag", r, n,
+            key("run", r) key("tags", "{\"stage\":\"" (i % 2 ? "frag" : "vert") "\"}") \
+            key("tree", sprintf("[[-1,0,1,%d,0],[-1,1,1,%d,0],[1,2,1,%d,0],[1,3,1,%d,0]]", parse, own, unroll, long)))
+    }' >log
+    browse report "$@"
 }
 
-the_views_work_together() {
+# on_a_fixture FILE SCENE [BROWSER]
+on_a_fixture() {
+    cp "$ROOT/tests/cli/$1" log
+    shift
+    browse report "$@"
+}
+
+unaccounted_time_and_unfinished_kernels_are_shown() {
+    made_up 'pass("PARSE", 600); wall += 9000; kernel("whole", 1)
+        pass("PARSE", 400); kernel("cut", 1, 0, key("unfinished", "true") key("tree", "[[-1,0,1,400,1]]"))' >log
+    browse report unfinished
+}
+
+a_bar_is_as_wide_as_its_time() {
     play plain
-    browse views
+    browse report flame
 }
 
 names_stay_text() {
     play names
-    browse names
-}
-
-tables_and_spawners_are_shown_apart() {
-    cp "$ROOT/tests/cli/format-1.log" log
-    browse sections
-}
-
-a_count_is_not_shown_as_time() {
-    cp "$ROOT/tests/cli/format-2.log" log
-    browse bytes
+    browse report names
 }
 
 a_log_with_only_the_fixed_keys_makes_a_page() {
     made_up 'pass("OUTER", 100, 900); pass("INNER", 800); kernel("k", 1)' >log
-    browse bare
+    browse report bare
 }
 
 a_timer_too_short_to_trust_is_marked() {
     made_up 'pass("LONG", 9000, 9100); pass("BRIEF", 100)
         kernel("k", 1, 0, key("scope_ps", 25000) key("tree", "[[-1,0,1,9000,0],[0,1,1,100,0]]"))' >log
-    browse marks
+    browse report marks
 }
 
 a_log_with_no_named_kernel_makes_a_page() {
     echo '{"v":1,"kernel":null,"pid":1,"wall_ns":0}' >log
-    browse unnamed
+    browse report unnamed
 }
 
 a_hundred_thousand_kernels_stay_usable() {
@@ -51,13 +62,21 @@ a_hundred_thousand_kernels_stay_usable() {
         n = int(10 * 1000 ^ random()); pass("A", jitter(900 * n) + (i == 77777) * 1e9); pass("B", jitter(n * n))
         kernel("k" i, 1, n)
     }' >log
-    browse large
+    browse report large
 }
 
-check the_views_work_together
+for scene in json show repeats filtered passes groups outdated narrow clicks dots keys search; do
+    check on_a_corpus "$scene"
+done
+for browser in "$FIREFOX" "$CHROMIUM"; do
+    check on_a_corpus history "$browser"
+    check on_a_corpus elsewhere "$browser"
+    check on_a_fixture format-1.log tables "$browser"
+done
+check on_a_fixture format-2.log bytes
+check unaccounted_time_and_unfinished_kernels_are_shown
+check a_bar_is_as_wide_as_its_time
 check names_stay_text
-check tables_and_spawners_are_shown_apart
-check a_count_is_not_shown_as_time
 check a_log_with_only_the_fixed_keys_makes_a_page
 check a_timer_too_short_to_trust_is_marked
 check a_log_with_no_named_kernel_makes_a_page

@@ -286,7 +286,7 @@ undated_threads_have_no_elapsed_time() {
         lacks out elapsed
     done
     run html -o - log
-    lacks out '"elapsed":'
+    lacks out 'threads, .* elapsed'
 }
 
 check line_endings_marks_and_blank_lines_change_nothing

@@ -33,6 +33,17 @@ START_TEST(each_pass_is_held_to_its_own_growth) {
     free_outliers(&found);
 }
 
+START_TEST(a_repeat_that_was_cut_short_is_not_the_fastest) {
+    pass("A", 500);
+    END_RECORD(.name = "k", .pid = 1, .run = 1);
+    pass("A", 20);
+    END_RECORD(.name = "k", .pid = 2, .run = 2, .unfinished = true);
+    outliers found = find_outliers(select_all());
+    ASSERT_NUMBERS(found.rows, .ns, "500");
+    ASSERT_NUMBERS(found.rows, .pass.self_ns, "500");
+    free_outliers(&found);
+}
+
 /* k9 stalls in every run, but in no pass every time. k20 is slow. */
 START_TEST(a_stall_in_one_run_makes_no_outlier) {
     for (int run = 1; run <= 3; run++) {
@@ -64,6 +75,7 @@ int main(void) {
     TCase *cases = new_cases("outliers");
     tcase_add_test(cases, by_time_every_named_kernel_ranks_and_its_largest_pass_is_blamed);
     tcase_add_test(cases, each_pass_is_held_to_its_own_growth);
+    tcase_add_test(cases, a_repeat_that_was_cut_short_is_not_the_fastest);
     tcase_add_test(cases, a_stall_in_one_run_makes_no_outlier);
     tcase_add_test(cases, sizes_may_all_be_alike);
     return run_cases("outliers", cases);

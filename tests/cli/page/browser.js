@@ -1,0 +1,170 @@
+// Uses a page as a reader would. A file of scenes hands them to `play`, and is run as
+//
+//     node FILE SCENE BROWSER SCREENSHOT
+//
+// in a folder with the logs. BROWSER is the path of Chromium or Firefox. A scene fails if the page throws,
+// logs anything, asks for another address or shows a word such as NaN.
+"use strict";
+const assert = require("node:assert/strict");
+const {spawnSync} = require("node:child_process");
+const {pathToFileURL} = require("node:url");
+const puppeteer = require("puppeteer-core");
+
+const CHROMIUM_FLAGS = ["--no-sandbox", "--disable-gpu", "--disable-quic", "--disable-component-update"];
+
+// What the command prints. A comparison may exit with 1 or 3.
+function tickslot(...words) {
+    const {status, stdout, stderr} = spawnSync("tickslot", words, {encoding: "utf8", maxBuffer: Infinity});
+    assert.ok([0, 1, 3].includes(status), stderr);
+    return stdout;
+}
+
+const json = (command, ...words) => JSON.parse(tickslot(command, "--json", ...words));
+
+// A time as the command's tables write it.
+function duration(ns) {
+    const rounded = (step, decimals) => (Math.round(ns / step) / 10 ** decimals).toFixed(decimals);
+    if (ns < 1000) return `${ns} ns`;
+    if (ns < 999950) return `${rounded(100, 1)} us`;
+    return ns < 999999500 ? `${rounded(1e3, 3)} ms` : `${rounded(1e6, 3)} s`;
+}
+
+class Reader {
+    constructor(page) {
+        this.page = page;
+    }
+
+    async open(path, view = "") {
+        await this.page.goto("about:blank");
+        await this.page.goto(pathToFileURL(path).href + view);
+        await this.settle();
+    }
+
+    settle() {
+        return this.page.evaluate(() => new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    }
+
+    async resize(width, height = 900) {
+        await this.page.setViewport({width, height});
+        await this.settle();
+    }
+
+    async reload() {
+        await this.page.reload();
+        await this.settle();
+    }
+
+    // -1 is Back, and 1 is Forward.
+    async travel(steps) {
+        await this.page.evaluate(by => new Promise(arrived => {
+            addEventListener("popstate", () => arrived(), {once: true});
+            history.go(by);
+        }), steps);
+        await this.settle();
+    }
+
+    view() {
+        return this.page.evaluate(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+    }
+
+    // Empty if it is hidden.
+    text(selector) {
+        return this.page.$eval(selector, element => element.checkVisibility() ? element.innerText : "");
+    }
+
+    value(selector) {
+        return this.page.$eval(selector, control => control.selectedOptions?.[0].textContent ?? control.value);
+    }
+
+    count(selector) {
+        return this.page.$$eval(selector, elements => elements.length);
+    }
+
+    // The cells under each of these headings, a row at a time.
+    rows(table, ...titles) {
+        return this.page.$eval(`#${table}`, (element, wanted) => {
+            const headings = [...element.tHead.rows[0].cells].map(cell => cell.textContent);
+            const lacking = wanted.find(title => !headings.includes(title));
+            if (lacking) throw new Error(`no column ${lacking} among ${headings}`);
+            return [...element.tBodies[0].rows].map(row => wanted.map(title => row.cells[headings.indexOf(title)].textContent));
+        }, titles);
+    }
+
+    async column(table, title) {
+        return (await this.rows(table, title)).flat();
+    }
+
+    // The first whose text, or else whose tooltip, begins with the words.
+    async find(selector, words = "") {
+        const found = await this.page.evaluateHandle((where, start) => {
+            const all = [...document.querySelectorAll(where)];
+            return all.find(each => each.textContent.startsWith(start)) ?? all.find(each => each.title.startsWith(start));
+        }, selector, words);
+        return found.asElement() ?? assert.fail(`no ${selector} with "${words}"`);
+    }
+
+    async click(selector, words) {
+        await (await this.find(selector, words)).click();
+        await this.settle();
+    }
+
+    async choose(menu, words) {
+        const option = await this.find(`${menu} option`, words);
+        await this.page.focus(menu);
+        await this.page.select(menu, await option.evaluate(element => element.value));
+    }
+
+    // In place of what the box held.
+    async type(box, text) {
+        await this.page.$eval(box, element => [element.focus(), element.select()]);
+        await (text ? this.page.keyboard.type(text) : this.page.keyboard.press("Backspace"));
+    }
+
+    async press(key) {
+        await this.page.keyboard.press(key);
+        await this.settle();
+    }
+
+    focused() {
+        return this.page.evaluate(() => document.activeElement.id || document.activeElement.textContent);
+    }
+
+    // The texts of the elements that are too narrow for them.
+    cutAmong(selector) {
+        return this.page.$$eval(selector, elements =>
+            elements.filter(each => each.scrollWidth > each.clientWidth).map(each => each.textContent));
+    }
+}
+
+function launch(executablePath) {
+    if (executablePath.includes("firefox")) return puppeteer.launch({browser: "firefox", executablePath, timeout: 120000});
+    return puppeteer.launch({executablePath, args: CHROMIUM_FLAGS, timeout: 120000});
+}
+
+async function watch(scene, executablePath, screenshot) {
+    const browser = await launch(executablePath);
+    try {
+        const page = await browser.newPage(), reader = new Reader(page), problems = [];
+        page.setDefaultTimeout(120000);
+        page.on("pageerror", error => problems.push(error.message));
+        page.on("console", message => problems.push(message.text()));
+        page.on("request", request => /^(about:blank|file:.*\.html(#.*)?)$/.test(request.url()) || problems.push(request.url()));
+        await page.setViewport({width: 1280, height: 900});
+        await scene(reader);
+        await page.screenshot({path: screenshot, fullPage: true});
+        assert.doesNotMatch(await reader.text("body"), /NaN|undefined|Infinity|\[object/);
+        assert.deepEqual(problems, []);
+    } finally {
+        await browser.close();
+    }
+}
+
+function play(scenes) {
+    const [scene, executablePath, screenshot] = process.argv.slice(2);
+    watch(scenes[scene], executablePath, screenshot).catch(error => {
+        console.error(error);
+        process.exitCode = 1;
+    });
+}
+
+module.exports = {duration, json, play, tickslot};

@@ -1,0 +1,343 @@
+// The page of `tickslot html`. page.sh makes each scene's log.
+"use strict";
+const assert = require("node:assert/strict");
+const {duration, json, play, tickslot} = require("./browser.js");
+
+async function openPage(reader, ...options) {
+    tickslot("html", "-o", "page.html", ...options, "log");
+    await reader.open("page.html");
+}
+
+const kernelNames = reader => reader.column("kernels", "Kernel");
+const pathOf = number => `src/compiler/a_folder_with_a_long_name/and_another_inside_it/k${number}.frag`;
+const named = number => `${pathOf(number)} [stage=${number % 2 ? "frag" : "vert"}]`;
+const share = (part, whole) => (Math.round(1000 * part / whole) / 10).toFixed(1);
+
+function titleOf({kernel, tags}) {
+    const pairs = Object.entries(tags).map(pair => pair.join("="));
+    return pairs.length ? `${kernel} [${pairs.join(", ")}]` : kernel;
+}
+
+// ---- The figures ----
+
+async function holdTimersToReport(reader, options) {
+    const {tables: [table], rows} = json("report", ...options, "log");
+    const expected = rows.map(row => [
+        row.label, share(row.self_ns, table.wall_ns), row.calls.toLocaleString("en"), titleOf(row),
+        ...[row.self_ns, row.total_ns, row.median_ns, row.p95_ns, row.worst_ns].map(duration)]);
+    const shown = await reader.rows("timers", "Timer", "Self %", "Calls", "Worst kernel", "Self", "Total", "Median", "95th", "Worst");
+    assert.deepEqual(shown.filter(([label]) => label !== "(unaccounted)"), expected);
+    assert.equal(await reader.text("#summary"), tickslot("report", ...options, "log").split("\n")[0]);
+}
+
+async function holdKernelsToOutliers(reader, options, timeHeading) {
+    const {rows} = json("outliers", "--top", "12", ...options, "log");
+    assert.deepEqual(await reader.rows("kernels", "Kernel", timeHeading), rows.map(row => [titleOf(row), duration(row.total_ns)]));
+}
+
+async function holdVerdictsToTheirCommands(reader, options) {
+    const slow = json("outliers", "--top", "6", ...options, "log").rows, growth = json("scaling", ...options, "log").rows;
+    assert.ok(slow.length && growth.length);
+    assert.deepEqual(await reader.rows("slow", "Kernel", "Pass", "Excess", "Time"),
+                     slow.map(row => [titleOf(row), row.label, duration(row.excess_ns), duration(row.total_ns)]));
+    assert.deepEqual((await reader.rows("growth", "Timer", "Exponent", "Verdict")).sort(),
+                     growth.map(row => [row.label, row.exponent.toFixed(2), row.verdict]).sort());
+}
+
+const FIGURES = {
+    async json(reader) {
+        for (const options of [[], ["--where", "stage=frag"], ["--skip", "*k6?.frag"], ["--timer", "UNROLL", "--timer", "PARSE"]]) {
+            await openPage(reader, "--by", "N", ...options);
+            await holdTimersToReport(reader, options);
+            await holdKernelsToOutliers(reader, options, options.includes("--timer") ? "Chosen timers" : "Time");
+            await holdVerdictsToTheirCommands(reader, ["--by", "N", ...options]);
+        }
+    },
+
+    async show(reader) {
+        await openPage(reader);
+        await reader.type("#search", "k21.frag");
+        const {kernels, rows} = json("show", pathOf(21), "log");
+        const fastest = kernels.reduce((best, other) => other.wall_ns < best.wall_ns ? other : best);
+        const expected = rows.filter(row => row.pid === fastest.pid).map(row => [row.label, duration(row.total_ns), duration(row.self_ns)]);
+        expected.push(["(unaccounted)", duration(fastest.unaccounted_ns), duration(fastest.unaccounted_ns)]);
+        assert.deepEqual((await reader.rows("kernel-table", "Timer", "Total", "Self")).sort(), expected.sort());
+        assert.equal(await reader.text("#kernel-name").then(text => text.replaceAll("\n", "")), `${named(21)}: ${duration(fastest.wall_ns)}`);
+    },
+
+    // The second run stalls in kernel 3.
+    async repeats(reader) {
+        await openPage(reader);
+        assert.match(await reader.text("#kernels-notes"), /^60 kernels.*once, at its fastest/);
+        assert.equal(await reader.page.evaluate("plot.dots.length"), 60);
+        assert.ok(!(await kernelNames(reader)).includes(named(3)));
+        await reader.click("#timers a.kernel", pathOf(3));
+        assert.match(await reader.text("#kernel-notes"), /not the one by which it is ranked/);
+        await reader.click("#kernel-links a");
+        assert.match(await reader.text("#kernel-notes"), /fastest of its 3 runs/);
+    },
+
+    async filtered(reader) {
+        await openPage(reader, "--timer", "UNROLL");
+        assert.match(await reader.text("#warnings"), /^Filtered by --timer UNROLL/);
+        const [[ofWhole]] = await reader.rows("timers", "Self %");
+        assert.match(await (await reader.find("#flame button", "unroll")).evaluate(bar => bar.title), new RegExp(`self .*\\(${ofWhole}%\\)`));
+        const [[ofKernel]] = await reader.rows("kernels", "% of kernel");
+        assert.ok((await reader.rows("kernel-table", "Timer", "Self %")).some(row => String(row) === `unroll,${ofKernel}`));
+    },
+
+    async passes(reader) {
+        await openPage(reader, "--by", "N");
+        await reader.click("#timers a", "unroll");
+        const {rows} = json("outliers", "--top", "12", "--timer", "UNROLL", "log");
+        assert.deepEqual(await reader.rows("kernels", "Kernel", "Self"), rows.map(row => [titleOf(row), duration(row.self_ns)]));
+        assert.match(await reader.text("#plot-notes"), /superlinear, exponent 2\.0/);
+        assert.equal(await reader.text("#measure"), "");
+
+        await reader.choose("#pass", "optimise");
+        assert.equal((await kernelNames(reader))[0], named(60));
+        await reader.choose("#measure", "total");
+        assert.equal((await kernelNames(reader))[0], named(21));
+    },
+
+    async groups(reader) {
+        await openPage(reader, "--group-by", "stage");
+        assert.deepEqual((await reader.rows("groups", "Group", "Kernels")).sort(), [["stage=frag", "30"], ["stage=vert", "30"]]);
+        await reader.click("#groups a", "stage=vert");
+        await holdKernelsToOutliers(reader, ["--where", "stage=vert"], "Time");
+    },
+
+    async unfinished(reader) {
+        await openPage(reader);
+        assert.deepEqual((await reader.rows("timers", "Timer", "Self", "Self %"))[0], ["(unaccounted)", "9.0 us", "90.0"]);
+        assert.equal(await reader.text("#unfinished-heading"), "1 kernel did not finish");
+        assert.match((await kernelNames(reader)).join(), /cut \(unfinished\)/);
+        await reader.click("#unfinished a", "cut");
+        assert.deepEqual(await reader.column("kernel-table", "Timer"), ["parse (running)", "(unaccounted)"]);
+    },
+
+    async flame(reader) {
+        const width = async label => (await (await reader.find("#flame button", label)).boundingBox()).width;
+        await openPage(reader);
+        assert.equal((await width("Fold") / await width("All")).toFixed(2), (400 / 1577).toFixed(2));
+        await reader.click("#flame button", "Optimise");
+        assert.equal((await width("Fold") / await width("All")).toFixed(2), (400 / 420).toFixed(2));
+        assert.equal(await reader.count("#flame button"), 3);
+        await reader.click("#flame button", "All");
+        assert.deepEqual(await reader.view(), {});
+    },
+};
+
+// ---- The address ----
+
+async function wholeView(reader) {
+    return {
+        menus: [await reader.value("#pass"), await reader.value("#measure"), await reader.value("#search")],
+        timers: await reader.column("timers", "Timer"),
+        kernels: await reader.text("#kernels"),
+        kernel: await reader.text("#kernel-name"),
+        flames: [await reader.text("#flame"), await reader.text("#kernel-flame")],
+    };
+}
+
+const ADDRESS = {
+    async history(reader) {
+        await openPage(reader);
+        const steps = [
+            () => reader.click("#flame button", "optimise"),
+            () => reader.click("#timers th a", "Total"),
+            () => reader.choose("#pass", "optimise"),
+            () => reader.choose("#measure", "total"),
+            () => reader.type("#search", "*k?1.frag"),
+            () => reader.click("#kernels th a", "Place"),
+            () => reader.click("#kernels a.kernel", pathOf(31)),
+            () => reader.click("#kernel-flame button", "optimise"),
+        ];
+        const views = [await wholeView(reader)];
+        for (const step of steps) {
+            await step();
+            views.push(await wholeView(reader));
+            assert.notDeepEqual(views.at(-1), views.at(-2));
+        }
+        await reader.reload();
+        assert.deepEqual(await wholeView(reader), views.at(-1));
+        for (const view of views.slice(0, -1).reverse()) {
+            await reader.travel(-1);
+            assert.deepEqual(await wholeView(reader), view);
+        }
+        for (const view of views.slice(1)) {
+            await reader.travel(1);
+            assert.deepEqual(await wholeView(reader), view);
+        }
+        await reader.open("page.html", new URL(reader.page.url()).hash);
+        assert.deepEqual(await wholeView(reader), views.at(-1));
+    },
+
+    // A browser puts the menus back by itself, on the way back from another page.
+    async elsewhere(reader) {
+        await openPage(reader);
+        await reader.choose("#pass", "unroll");
+        const view = await wholeView(reader);
+        await reader.page.goto("about:blank");
+        await reader.page.evaluate(() => history.back());
+        await reader.page.waitForSelector("#kernels td");
+        assert.deepEqual(await wholeView(reader), view);
+    },
+
+    async tables(reader) {
+        await openPage(reader);
+        assert.match(await reader.text("#summary"), /1 unfinished/);
+        await reader.choose("#table", "Table library");
+        await reader.reload();
+        assert.equal(await reader.value("#table"), "Table library");
+        assert.match(await reader.text("#summary"), /^100.0 us summed over 1 kernel/);
+        await reader.choose("#table", "Apart");
+        assert.match(await reader.text("#summary"), /Set apart/);
+        await reader.travel(-1);
+        assert.equal(await reader.value("#table"), "Table library");
+    },
+
+    async outdated(reader) {
+        await openPage(reader);
+        await reader.open("page.html", "#pass=GONE&kernel=lost&kernels-page=99&kernels-sort=x&zoom=y");
+        assert.match(await reader.text("#warnings"), /asks for the pass .GONE. and the kernel .lost./);
+        assert.match(await reader.text("#kernels-pager"), /49 to 60 of 60/);
+    },
+};
+
+// ---- Ease of use ----
+
+const isInView = (reader, selector) => reader.page.$eval(selector, element => {
+    const {top} = element.getBoundingClientRect();
+    return top >= 0 && top < innerHeight - 100;
+});
+
+async function doubleClickOpensWhatWasMeant(reader, table) {
+    const link = await reader.find(`#${table} tr:nth-child(2) a.kernel`), title = await link.evaluate(each => each.textContent);
+    await link.scrollIntoView();
+    const box = await link.boundingBox(), [x, y] = [box.x + 5, box.y + 5];
+    await reader.page.mouse.click(x, y);
+    await reader.settle();
+    assert.equal(await reader.page.evaluate((left, top) => document.elementFromPoint(left, top).closest("a").textContent, x, y), title);
+    await reader.page.mouse.click(x, y, {count: 2});
+    assert.ok((await reader.page.$eval("#kernel-name", name => name.textContent)).startsWith(`${title}: `));
+    assert.ok(await isInView(reader, "#kernel-table"));
+}
+
+const USE = {
+    async narrow(reader) {
+        await reader.resize(800);
+        await openPage(reader, "--by", "N");
+        assert.deepEqual(await reader.cutAmong("html, .scroll, td, .flame button, .shortened .end"), []);
+        assert.ok((await reader.cutAmong("#kernels .shortened .start")).length);
+        assert.match(await reader.text("#kernels .shortened .end"), /^\/k\d+\.frag$/);
+    },
+
+    async clicks(reader) {
+        for (const width of [1280, 800]) {
+            await reader.resize(width);
+            for (const table of ["timers", "kernels", "slow"]) {
+                await openPage(reader, "--by", "N");
+                await doubleClickOpensWhatWasMeant(reader, table);
+            }
+        }
+    },
+
+    async dots(reader) {
+        await openPage(reader);
+        const {x, y, name} = await reader.page.evaluate("({x: plot.dots[0].left, y: plot.dots[0].top, name: plot.dots[0].item.name})");
+        await (await reader.find("#plot")).click({offset: {x, y}});
+        assert.deepEqual(await reader.view(), {kernel: name});
+    },
+
+    async keys(reader) {
+        await openPage(reader);
+        await (await reader.find("#timers a", "unroll")).focus();
+        await reader.press("Enter");
+        assert.equal(await reader.focused(), "unroll");
+        await reader.type("#search", "k2");
+        assert.equal(await reader.focused(), "search");
+        await (await reader.find("#kernels a.kernel", pathOf(22))).focus();
+        await reader.press("Enter");
+        assert.equal(await reader.focused(), named(22));
+        for (const view of [{pass: "UNROLL", search: "k2"}, {pass: "UNROLL"}, {}]) {
+            await reader.press("Escape");
+            assert.deepEqual(await reader.view(), view);
+        }
+        assert.equal(await reader.value("#search"), "");
+    },
+
+    async search(reader) {
+        await reader.resize(800);
+        await openPage(reader);
+        const searches = [["  K17.  ", [17]], ["k[12]5.*", [25, 15]], ["*/k?.fr*g", [9, 8, 7, 6, 5, 4, 3, 2, 1]], ["k5*stage=vert?", [58, 56, 54, 52, 50]]];
+        for (const [search, numbers] of searches) {
+            await reader.type("#search", search);
+            assert.deepEqual((await kernelNames(reader)).sort(), numbers.map(named).sort());
+            assert.ok((await reader.page.$eval("#kernel-name", name => name.textContent)).startsWith((await kernelNames(reader))[0]));
+            assert.ok(await isInView(reader, "#kernel-table"));
+        }
+        await reader.type("#search", "[z-a]*(");
+        assert.match(await reader.text("#kernels-notes"), /^No kernel matches/);
+        assert.match(await reader.text("#plot-notes"), /nothing to plot/);
+    },
+};
+
+// ---- Other kinds of log ----
+
+const LOGS = {
+    async names(reader) {
+        const names = ["q\"b\\t\\tn\\ne\\u001B[31mx\uFFFD%s%n日本語", "=1+1", "</script><b>", "a;b", "CSE 2",
+                       "<img src=x onerror=alert(1)>", "{\"v\":2}"];
+        await openPage(reader);
+        assert.deepEqual(await kernelNames(reader), names);
+        assert.deepEqual(await reader.column("timers", "Timer"), [...names, "(unaccounted)"]);
+        for (const name of names) {
+            await reader.click("#kernels a.kernel", name);
+            await reader.reload();
+            assert.ok((await reader.page.$eval("#kernel-name", each => each.textContent)).startsWith(name));
+            assert.equal(await reader.text("#warnings"), "");
+            assert.equal(await reader.count("b, img"), 0);
+        }
+    },
+
+    async bytes(reader) {
+        await openPage(reader);
+        assert.match(await reader.text("#summary"), /^[\d,]+ bytes by the arena clock summed/);
+        assert.match(await reader.text("#kernel-name"), /^large\s*: 1,427 bytes$/);
+        assert.doesNotMatch(await reader.text("body"), /\d (ns|us|ms|s)\b|\btime\b|slow/i);
+    },
+
+    async bare(reader) {
+        await openPage(reader);
+        assert.deepEqual(await reader.column("kernel-table", "Total"), ["800 ns", "900 ns", "0 ns"]);
+        assert.match(await reader.text("#plot-notes"), /no counter/);
+        assert.equal(await reader.value("#size"), "(no counter)");
+    },
+
+    async marks(reader) {
+        await openPage(reader);
+        assert.deepEqual(await reader.column("kernel-table", "Timer"), ["long", "brief ~", "(unaccounted)"]);
+        assert.match(await reader.text("#kernel-notes"), /~ too short to trust/);
+    },
+
+    async unnamed(reader) {
+        await openPage(reader);
+        assert.match(await reader.text("#kernels-notes"), /^No kernel has a name/);
+        assert.equal(await reader.text("#detail"), "");
+    },
+
+    async large(reader) {
+        await openPage(reader);
+        assert.equal((await kernelNames(reader))[0], "k77777");
+        assert.ok(await reader.count("*") < 1000);
+        await reader.click("#kernels th a", "Place");
+        await reader.click("#kernels-pager button", "\u203A");
+        assert.match(await reader.text("#kernels-pager"), /13 to 24 of 100,000/);
+        assert.equal((await kernelNames(reader))[0], "k99988");
+        await reader.type("#search", "k54321");
+        assert.deepEqual(await kernelNames(reader), ["k54321"]);
+    },
+};
+
+play({...FIGURES, ...ADDRESS, ...USE, ...LOGS});
