@@ -8,7 +8,8 @@
  *
  * Each pass and analysis is a scope, under whatever scopes are open. A pipeline comes back to a
  * function many times. Each such stretch is a kernel with the function's name and key, so the
- * command joins them, and only the first adds the function's size to the counter.
+ * command joins them, and only the first adds the function's size to the counter. Their records
+ * are logged in batches, the last when the outermost pass ends.
  *
  * Like an analysis manager, the callbacks then hold handles to functions. So one thread at a time
  * may use them, or delete a module that they have seen. */
@@ -133,10 +134,10 @@ template <class Kind> const Kind *unit_as(const llvm::Any &unit) {
 /* Null for a module, and for a cycle of several functions. Null for a loop too: the adaptor around
  * its passes has begun the kernel. */
 inline const llvm::Function *function_of(const llvm::Any &unit) {
+    if (const auto *function = unit_as<llvm::Function>(unit))
+        return function;
     const auto *cycle = unit_as<llvm::LazyCallGraph::SCC>(unit);
-    if (cycle && cycle->size() == 1)
-        return &cycle->begin()->getFunction();
-    return unit_as<llvm::Function>(unit);
+    return cycle && cycle->size() == 1 ? &cycle->begin()->getFunction() : nullptr;
 }
 
 /* Follows the passes and analyses that are running. It looks at a unit only before a pass, since
@@ -147,69 +148,71 @@ class follower {
 
     void begin_pass(llvm::StringRef name, const llvm::Any &unit) {
         const role &pass = look_up(name);
-        step &begun = push();
-        const llvm::Function *function = function_of(unit);
-        if (function && pass.has_kernel && !(begun.owner && begun.owner->function == function))
-            move_to(*function, begun);
-        if (pass.has_row)
-            begun.timer = tks_enter(table, pass.timer);
+        const llvm::Function *function = pass.has_kernel ? function_of(unit) : nullptr;
+        if (function && (stretches.empty() || stretches.back().owner->function != function))
+            begin_stretch(*function);
+        begin(pass);
     }
 
     /* It belongs to the kernel of the pass that asked for it. */
-    void begin_analysis(llvm::StringRef name) {
-        const role &analysis = look_up(name);
-        step &begun = push();
-        if (analysis.has_row)
-            begun.timer = tks_enter(table, analysis.timer);
-    }
+    void begin_analysis(llvm::StringRef name) { begin(look_up(name)); }
 
     void end() {
         if (running.empty()) /* attached inside a pass */
             return;
-        tks_leave_(&running.back().timer);
-        tks_leave_(&running.back().kernel);
+        tks_leave_(&running.back());
         running.pop_back();
+        if (!stretches.empty() && stretches.back().depth == running.size())
+            end_stretch();
+        if (running.empty())
+            tks_log_stretches_(table);
     }
 
   private:
-    struct step {
-        const identity *owner;          /* of the kernel that it is in, or null */
-        std::shared_ptr<identity> kept; /* keeps the owner alive, should its function be deleted */
-        tks_scope kernel, timer;        /* each is 0 unless this step began one */
+    struct stretch {
+        std::shared_ptr<identity> owner; /* it outlives a function that is deleted */
+        size_t depth;                    /* how many passes were running when it began */
+        tks_scope kernel;
     };
 
     tks_table *table;
     int size_counter;
-    llvm::SmallVector<step, 16> running;
+    llvm::SmallVector<tks_scope, 16> running; /* 0 for a pass with no row */
+    llvm::SmallVector<stretch, 2> stretches;
     llvm::DenseMap<const char *, role> roles;
     identities functions;
 
     /* By address, since hashing the text would cost more than the scope. */
     const role &look_up(llvm::StringRef name) {
-        role &known = roles[name.data()];
-        if (name != known.name)
-            known = role_of(name, table);
-        return known;
+        auto known = roles.find(name.data());
+        if (LLVM_LIKELY(known != roles.end() && name == known->second.name))
+            return known->second;
+        return learn(name);
     }
 
-    step &push() {
-        running.push_back({running.empty() ? nullptr : running.back().owner, nullptr, 0, 0});
-        return running.back();
+    LLVM_ATTRIBUTE_NOINLINE const role &learn(llvm::StringRef name) {
+        return roles[name.data()] = role_of(name, table);
     }
 
-    void move_to(const llvm::Function &function, step &begun) {
-        begun.kept = functions.of(function);
-        identity &known = *begun.kept;
-        if (&known == begun.owner)
+    void begin(const role &pass) {
+        running.push_back(pass.has_row ? tks_enter(table, pass.timer) : 0);
+    }
+
+    LLVM_ATTRIBUTE_NOINLINE void begin_stretch(const llvm::Function &function) {
+        std::shared_ptr<identity> owner = functions.of(function);
+        if (!stretches.empty() && stretches.back().owner == owner)
             return;
-        begun.owner = &known;
-        begun.kernel = tks_enter_kernel(table, known.name.c_str());
-        if (!begun.kernel) /* timers are off */
-            return;
-        tks_set_kernel_key(table, known.key);
-        if (!known.has_size)
+        tks_scope kernel = tks_enter_stretch_(table, owner->name.c_str(), owner->key);
+        if (kernel && !owner->has_size) { /* with timers off, there is no kernel */
             tks_add(table, size_counter, function.getInstructionCount());
-        known.has_size = true;
+            owner->has_size = true;
+        }
+        stretches.push_back({std::move(owner), running.size(), kernel});
+    }
+
+    LLVM_ATTRIBUTE_NOINLINE void end_stretch() {
+        tks_leave_(&stretches.back().kernel);
+        stretches.pop_back();
     }
 };
 

@@ -199,6 +199,12 @@ TKS_API void tks_release(void) TKS_OR(return)
 TKS_API tks_scope tks_enter_function_(tks_table *table, tks_site *site, const char *signature)
     TKS_OR(return 0)
 
+/* Private: tks_enter_kernel with a key. Its record may wait to be logged with others, at the latest
+ * until this thread calls tks_log_stretches_. */
+TKS_API tks_scope tks_enter_stretch_(tks_table *table, const char *name, uint64_t key)
+    TKS_OR(return 0)
+TKS_API void tks_log_stretches_(tks_table *table) TKS_OR(return)
+
 /* Private: the callback that counts blocks says that it is linked. */
 TKS_API void tks_count_blocks_(void) TKS_OR(return)
 

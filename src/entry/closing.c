@@ -36,8 +36,14 @@ static void report_on(tks_lane *lane, kernel_end *end, size_t index, tks_ending 
     if (lane->timeline)
         tks_play_timeline(lane, index);
     end->has_report = end->paused && !lane->closed && tks_is_worth_a_record(kernel, &kernel->own);
-    if (end->has_report)
-        tks_make_report(&lane->report, &lane->recorder, lane->thread->id, index, ending);
+    if (!end->has_report)
+        return;
+    tks_make_report(&lane->report, &lane->recorder, lane->thread->id, index, ending);
+    if (kernel->is_stretch)
+        tks_add_to_backlog(&lane->backlog, &lane->report.lines, kernel->start,
+                           tks_reading(&lane->recorder.hot));
+    else
+        tks_empty_backlog(&lane->backlog, &lane->report.lines);
 }
 
 static void finish_ending(tks_lane *lane, const kernel_end *end) {

@@ -2,6 +2,7 @@
  * so it is closed by the same rules as a timer. */
 #include "closing.h"
 
+#include "../process/delivery.h"
 #include "../process/timeline.h"
 
 static tks_kernel *add_kernel(tks_lane *lane, const char *name) {
@@ -77,6 +78,49 @@ void tks_reset(tks_table *table, bool abandon) {
         tks_abandon_frames_since(lane, lane->recorder.first_event,
                                  TKS_KIND_BIT(TKS_FRAME_STARTED) | TKS_KIND_BIT(TKS_FRAME_HOOK));
     tks_reset_kernel(lane);
+    tks_done(lane);
+}
+
+/* ---- Stretches, for <tickslot/llvm.h> ---- */
+
+tks_scope tks_enter_stretch_(tks_table *table, const char *name, uint64_t key) {
+    tks_lane *lane = tks_is_on() ? tks_begin(table) : NULL;
+    if (!lane)
+        return 0;
+    tks_scope scope = push_kernel(lane, name, TKS_FRAME_KERNEL_SCOPE);
+    if (scope) {
+        tks_lock(&lane->recorder.lock);
+        tks_kernel *kernel = tks_innermost(&lane->recorder);
+        kernel->id.key = key;
+        kernel->id.has_key = kernel->is_stretch = true;
+        tks_unlock(&lane->recorder.lock);
+    }
+    tks_done(lane);
+    return scope;
+}
+
+static bool has_backlog(tks_lane *lane) {
+    tks_lock(&lane->recorder.lock);
+    bool found = lane->backlog.lines.length;
+    tks_unlock(&lane->recorder.lock);
+    return found;
+}
+
+static void log_backlog(tks_lane *lane) {
+    tks_pause(lane);
+    tks_lock(&lane->recorder.lock);
+    tks_make_report_of_backlog(&lane->report, &lane->recorder, lane->thread->id, &lane->backlog);
+    tks_unlock(&lane->recorder.lock);
+    tks_deliver_report(&lane->report);
+    tks_resume(lane->thread);
+}
+
+void tks_log_stretches_(tks_table *table) {
+    tks_lane *lane = tks_wants(TKS_WANT_LOG) ? tks_begin(table) : NULL;
+    if (!lane)
+        return;
+    if (has_backlog(lane))
+        log_backlog(lane);
     tks_done(lane);
 }
 

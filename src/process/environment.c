@@ -23,7 +23,7 @@ static const char *set_sink(tks_sink *sink, unsigned wanted, const char *value) 
 
 static const char *set_log(const char *value) {
     if (tks_wants(TKS_WANT_LOG))
-        tks_log_folded_kernels();
+        tks_log_ended_kernels();
     return set_sink(&tks_files.log, TKS_WANT_LOG, value);
 }
 

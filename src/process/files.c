@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include "../base/numbers.h"
 #include "../output/log.h"
 
 tks_file_set tks_files;
@@ -40,17 +41,31 @@ static void stop_log_at_limit(tks_sink *log, uint64_t limit, const tks_text *ori
     log->stopped = true;
 }
 
-void tks_append_to_log(const tks_text *line, const tks_text *origin) {
+/* The whole lines within the first `room` bytes. */
+static tks_text lines_within(const tks_text *lines, uint64_t room) {
+    tks_text front = {.bytes = lines->bytes, .length = (size_t)tks_least(lines->length, room)};
+    while (front.length && front.bytes[front.length - 1] != '\n')
+        front.length--;
+    return front;
+}
+
+/* Needs the sink's lock. */
+static void write_within_limit(tks_sink *log, const tks_text *lines, const tks_text *origin) {
     enum { NOTICE_ROOM = 128 }; /* beside its origin */
-    tks_sink *log = &tks_files.log;
     uint64_t limit = TKS_GET(tks_files.log_limit);
+    uint64_t room = limit ? tks_minus(limit, log->size + origin->length + NOTICE_ROOM) : UINT64_MAX;
+    tks_text fitting = lines_within(lines, room);
+    if (fitting.length)
+        tks_sink_write(log, &fitting);
+    if (fitting.length < lines->length)
+        stop_log_at_limit(log, limit, origin);
+}
+
+void tks_append_to_log(const tks_text *lines, const tks_text *origin) {
+    tks_sink *log = &tks_files.log;
     tks_lock(&log->lock);
-    if (!line->failed && tks_sink_open(log, TKS_TO_APPEND)) {
-        if (limit && log->size + line->length + origin->length + NOTICE_ROOM > limit)
-            stop_log_at_limit(log, limit, origin);
-        else
-            tks_sink_write(log, line);
-    }
+    if (!lines->failed && tks_sink_open(log, TKS_TO_APPEND))
+        write_within_limit(log, lines, origin);
     tks_unlock(&log->lock);
 }
 

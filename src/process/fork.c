@@ -37,6 +37,7 @@ void tks_after_fork_in_parent(void) {
 
 static void restart_lane(tks_lane *lane) {
     tks_zero_recorder(&lane->recorder);
+    tks_text_clear(&lane->backlog.lines);
     tks_free_timeline(lane);
     tks_match_timeline_to_settings(lane);
 }

@@ -26,12 +26,24 @@ static tks_report *add_report(tks_report **reports) {
 }
 
 /* Needs the recorder's lock. */
-static void report_folded(tks_lane *lane, void *reports) {
+static void report_folded(tks_lane *lane, tks_report **reports) {
     tks_folded *folded = &lane->recorder.kernels.folded;
     tks_report *report = folded->tally.count ? add_report(reports) : NULL;
     if (report)
         tks_make_report_of_folded(report, &lane->recorder, lane->thread->id);
     tks_clear_folded(folded);
+}
+
+/* Needs the recorder's lock. */
+static void report_backlog(tks_lane *lane, tks_report **reports) {
+    tks_report *report = lane->backlog.lines.length ? add_report(reports) : NULL;
+    if (report)
+        tks_make_report_of_backlog(report, &lane->recorder, lane->thread->id, &lane->backlog);
+}
+
+static void report_ended_kernels(tks_lane *lane, void *reports) {
+    report_folded(lane, reports);
+    report_backlog(lane, reports);
 }
 
 /* Needs the recorder's lock, and changes nothing that its owner uses: it may still be running. */
@@ -51,7 +63,7 @@ static void close_lane(tks_lane *lane, void *list) {
         if (report)
             tks_make_report(report, recorder, lane->thread->id, i, TKS_CUT_SHORT);
     }
-    report_folded(lane, reports);
+    report_ended_kernels(lane, reports);
 }
 
 static void deliver_all(tks_report *reports) {
@@ -64,10 +76,10 @@ static void deliver_all(tks_report *reports) {
     tks_report_failed_allocation();
 }
 
-void tks_log_folded_kernels(void) {
+void tks_log_ended_kernels(void) {
     tks_report *reports = NULL;
     tks_lock(&tks_threads.lock);
-    tks_visit_lanes(NULL, report_folded, &reports);
+    tks_visit_lanes(NULL, report_ended_kernels, &reports);
     tks_unlock(&tks_threads.lock);
     deliver_all(reports);
 }

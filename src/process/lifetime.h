@@ -11,8 +11,8 @@ void tks_watch_process(void);
  */
 void tks_retire_callbacks_at_exit(void);
 
-/* Before the log moves or stops: writes the kernels that were folded into their threads. */
-void tks_log_folded_kernels(void);
+/* Before the log moves or stops: writes each backlog, and what was folded into each thread. */
+void tks_log_ended_kernels(void);
 
 /* Does what the end of the process does, then frees all memory and forgets all settings. */
 void tks_start_afresh(void);

@@ -27,14 +27,14 @@ void tks_put_origin_keys(tks_text *text, const tks_recorder *recorder, uint64_t 
         tks_write_clock_keys(text, tks_clock.name, tks_clock.unit);
 }
 
-static void refresh_origin(tks_origin *origin, const report_subject *subject) {
+static void refresh_origin(tks_origin *origin, const tks_recorder *recorder, uint64_t thread_id) {
     unsigned version = tks_settings.origin_version;
     if (origin->keys.length && !origin->keys.failed && origin->version == version)
         return;
     origin->version = version;
     origin->usage_expires = 0;
     tks_text_clear(&origin->keys);
-    tks_put_origin_keys(&origin->keys, subject->recorder, subject->thread_id);
+    tks_put_origin_keys(&origin->keys, recorder, thread_id);
 }
 
 /* Of the record that has just been made. The caller has filled in what is the kernel's own. */
@@ -43,7 +43,7 @@ static void write_line(tks_report *report, const report_subject *subject, uint64
     tks_origin *origin = &report->origin;
     tks_scale scale = tks_scale_at(reading);
     const tks_profile *profile = &report->record.made.profile;
-    refresh_origin(origin, subject);
+    refresh_origin(origin, subject->recorder, subject->thread_id);
     /* Asking costs as much as the write, so an answer serves for a millisecond. */
     context->has_start = tks_clock.kind != TKS_CLOCK_COUNT;
     if (!context->has_start || reading >= origin->usage_expires || !profile->sequence) {
@@ -57,7 +57,7 @@ static void write_line(tks_report *report, const report_subject *subject, uint64
     context->timers = report->record.timers;
     if (profile->wall_ns < 1000000000 / TKS_ASKS_A_SECOND) /* it is within the meter's error */
         context->has_cpu = false;
-    tks_write_record(&report->line, &report->record.made, context);
+    tks_write_record(&report->lines, &report->record.made, context);
 }
 
 static uint64_t unix_ns_at(uint64_t start, uint64_t now) {
@@ -140,13 +140,17 @@ static unsigned wanted_for(const report_subject *subject) {
     return wanted;
 }
 
+static void begin_report(tks_report *report, unsigned wanted) {
+    tks_reports_under_way++;
+    report->wanted = wanted;
+    tks_text_clear(&report->text);
+    tks_text_clear(&report->lines);
+}
+
 void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread_id, size_t kernel,
                      tks_ending ending) {
     report_subject subject = {recorder, &recorder->kernels.open[kernel], thread_id, kernel, ending};
-    tks_reports_under_way++;
-    report->wanted = wanted_for(&subject);
-    tks_text_clear(&report->text);
-    tks_text_clear(&report->line);
+    begin_report(report, wanted_for(&subject));
     if ((report->wanted & TKS_WANT_LOG) && is_under_log_over(&subject))
         tks_fold_kernel(recorder, kernel);
     else if (report->wanted & TKS_WANT_LOG)
@@ -162,7 +166,7 @@ void tks_make_report_of_folded(tks_report *report, tks_recorder *recorder, uint6
     const tks_folded *folded = &recorder->kernels.folded;
     report_subject subject = {recorder, &unnamed, thread_id, 0, TKS_CUT_SHORT};
     uint64_t reading = tks_now(&recorder->hot) - TKS_GET(recorder->hot.offset);
-    tks_reports_under_way++;
+    begin_report(report, TKS_WANT_LOG);
     tks_tally_clear(&recorder->kernels.gathered);
     tks_tally_merge(&recorder->kernels.gathered, &folded->tally);
     if (!make_profile(&report->record, &subject, reading))
@@ -175,10 +179,17 @@ void tks_make_report_of_folded(tks_report *report, tks_recorder *recorder, uint6
     write_line(report, &subject, reading, &context);
 }
 
+void tks_make_report_of_backlog(tks_report *report, const tks_recorder *recorder,
+                                uint64_t thread_id, tks_backlog *backlog) {
+    begin_report(report, TKS_WANT_LOG);
+    refresh_origin(&report->origin, recorder, thread_id);
+    tks_empty_backlog(backlog, &report->lines);
+}
+
 void tks_free_report(tks_report *report) {
     tks_free_maker(&report->record);
     tks_free_maker(&report->table);
-    tks_text_free(&report->line);
+    tks_text_free(&report->lines);
     tks_text_free(&report->text);
     tks_text_free(&report->origin.keys);
 }

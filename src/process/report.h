@@ -7,6 +7,7 @@
 
 #include "../profile/maker.h"
 #include "../record/recorder.h"
+#include "backlog.h"
 
 typedef enum tks_ending {
     TKS_ENDED,
@@ -26,7 +27,7 @@ typedef struct tks_report { /* starts as zeros, and can be used again */
     struct tks_report *next;
     unsigned wanted; /* what is to be delivered */
     tks_maker record, table;
-    tks_text line, text; /* for the log, and for people */
+    tks_text lines, text; /* for the log, and for people */
     tks_origin origin;
 } tks_report;
 
@@ -37,6 +38,9 @@ void tks_make_report(tks_report *report, tks_recorder *recorder, uint64_t thread
                      tks_ending ending);
 /* For a fresh report: an unnamed record of the kernels that were folded into the thread. */
 void tks_make_report_of_folded(tks_report *report, tks_recorder *recorder, uint64_t thread_id);
+/* Of just the lines that are waiting. */
+void tks_make_report_of_backlog(tks_report *report, const tks_recorder *recorder,
+                                uint64_t thread_id, tks_backlog *backlog);
 /* The keys that all records of this thread and table share. */
 void tks_put_origin_keys(tks_text *text, const tks_recorder *recorder, uint64_t thread_id);
 void tks_free_report(tks_report *report);

@@ -27,6 +27,7 @@ static void free_lane(tks_lane *lane) {
     tks_free_timeline(lane);
     tks_end_watch(&lane->watch, &lane->recorder);
     tks_free_report(&lane->report);
+    tks_text_free(&lane->backlog.lines);
     tks_free_maker(&lane->maker);
     tks_free_recorder(&lane->recorder);
     tks_free(lane);

@@ -26,6 +26,7 @@ typedef struct tks_lane {
     uintptr_t hook_depth; /* of the host's stack, where the outermost pass hook was called */
 
     tks_report report;
+    tks_backlog backlog;
     tks_watch watch;
     tks_timeline *timeline; /* null unless the trace or the phases are on */
     bool is_metered;        /* its waiting is measured, as the log has been on */

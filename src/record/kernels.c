@@ -12,7 +12,7 @@ static void clear_kernel(tks_recorder *recorder, tks_kernel *kernel) {
     kernel->waited_ns = kernel->own_ticks = 0;
     kernel->began_at = TKS_GET(recorder->hot.last);
     tks_clear_folded(&kernel->folded);
-    kernel->inherited = false;
+    kernel->inherited = kernel->is_stretch = false;
     recorder->kernels.changes++;
     kernel->had_inner = false;
     kernel->start = tks_reading(&recorder->hot);

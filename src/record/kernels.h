@@ -34,7 +34,8 @@ typedef struct tks_kernel {
     tks_tally inner;   /* the kernels that have ended inside it */
     tks_folded folded; /* those of them that the log has no record of */
 
-    bool in_focus; /* set by whoever numbers it: its tables and spans are wanted */
+    bool is_stretch; /* its record may wait in the backlog */
+    bool in_focus;   /* set by whoever numbers it: its tables and spans are wanted */
     tks_phases phases;
 } tks_kernel;
 

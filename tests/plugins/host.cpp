@@ -3,8 +3,10 @@
  *     again        deletes the module, and reads the file anew
  *     skip=PASS    skips that pass from here on
  *     on, off      the timers' switch
+ *     quit         ends the process with no clean-up
  *
- * A pipeline may name the pass `rename`, which adds a suffix to a function's name. */
+ * A pipeline may name the pass `rename`, which adds a suffix to a function's name, and the pass
+ * `crash`, which kills the process when it meets the function `idle`. */
 #define TKS_LIST "timers.def"
 #define TKS_DEFINE_TABLE
 #include <tickslot/table.h>
@@ -16,10 +18,20 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include <csignal>
+
 struct RenamePass : llvm::PassInfoMixin<RenamePass> {
     static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &) {
         TIME_SECTION("inside a pass");
         function.setName(function.getName() + ".renamed");
+        return llvm::PreservedAnalyses::all();
+    }
+};
+
+struct CrashPass : llvm::PassInfoMixin<CrashPass> {
+    static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &) {
+        if (function.getName() == "idle")
+            std::raise(SIGKILL);
         return llvm::PreservedAnalyses::all();
     }
 };
@@ -40,7 +52,9 @@ static void run(llvm::StringRef pipeline, llvm::Module &module,
         [](llvm::StringRef name, llvm::FunctionPassManager &passes, auto) {
             if (name == "rename")
                 passes.addPass(RenamePass());
-            return name == "rename";
+            if (name == "crash")
+                passes.addPass(CrashPass());
+            return name == "rename" || name == "crash";
         });
     llvm::ModulePassManager passes;
     llvm::ExitOnError()(builder.parsePassPipeline(passes, pipeline));
@@ -64,6 +78,8 @@ int main(int argc, char **argv) {
                 [step](llvm::StringRef name, const llvm::Any &) { return name != step; });
         } else if (step == "on" || step == "off") {
             enableTimers(step == "on");
+        } else if (step == "quit") {
+            std::_Exit(0);
         } else {
             run(step, *module, callbacks);
         }

@@ -80,6 +80,19 @@ a_size_waits_until_timers_are_on() {
     same "$(calls idle DCEPass)" 1
 }
 
+no_record_waits_once_a_pipeline_has_ended() {
+    host 'function(dce)' quit
+    same "$(sizes)" "$true_sizes"
+}
+
+a_crash_is_put_down_to_its_function_and_pass() {
+    refuses "$tickslot" record -o log -- "$BUILD/tests/plugins/host-$version" "$here/sample.ll" \
+        'function(dce),function(crash)' 2>errors
+    has errors ' in idle > Optimise > CrashPass'
+    same "$(jq -r 'select(.unfinished) | .kernel' log)" idle
+    same "$(sizes)" "$true_sizes"
+}
+
 write_user() {
     cat >user.cpp <<'END'
 #define TKS_LIST "timers.def"
@@ -123,6 +136,8 @@ check a_renamed_function_keeps_its_kernel
 check a_function_with_a_new_signature_keeps_its_kernel
 check the_next_module_has_kernels_of_its_own
 check a_size_waits_until_timers_are_on
+check no_record_waits_once_a_pipeline_has_ended
+check a_crash_is_put_down_to_its_function_and_pass
 check compiled_out_it_leaves_no_symbol_and_needs_no_llvm
 check it_builds_with_llvms_own_flags
 check without_a_table_it_says_what_to_include

@@ -32,6 +32,11 @@ static void *work(void *unused) {
         ADD_COUNTER(N, 1);
     }
     stopTimer(TIMER_T);
+    for (int i = 0; i < 4; i++) {
+        tks_leave(tks_enter_stretch_(TKS_TABLE, "stretch", 1));
+        if (i == 1)
+            tks_log_stretches_(TKS_TABLE);
+    }
     beginKernel("unfinished");
     return unused;
 }

@@ -87,6 +87,8 @@ static void use_runtime(void) {                                       /* timed *
     tks_leave(tks_enter_site(table, &site, "site"));                  /* timed */
     tks_leave(tks_enter_function_(table, &site, "void site()"));      /* timed */
     tks_leave(tks_enter_kernel(table, "kernel"));                     /* timed */
+    tks_leave(tks_enter_stretch_(table, "stretch", 1));               /* timed */
+    tks_log_stretches_(table);                                        /* timed */
     tks_begin_kernel(table, "kernel");                                /* timed */
     tks_set_kernel_name(table, "renamed");                            /* timed */
     tks_set_kernel_key(table, 7);                                     /* timed */
