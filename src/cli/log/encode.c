@@ -1,6 +1,6 @@
 #include "encode.h"
 
-enum { RECURSION_MARK = 2, ENTRY_ROOM = 48 + 5 * TKS_MAX_DIGITS };
+enum { RECURSION_MARK = 2, SLICES_AHEAD = 24, ENTRY_ROOM = 48 + 5 * TKS_MAX_DIGITS };
 
 /* A node of the kernel's tree, or one of its timers. */
 typedef struct entry {
@@ -79,6 +79,7 @@ static void add_up(encoder *e, const traced_kernel *kernel) {
     start_afresh(&e->timers, e->timer_places);
     const slice *slices = e->played->slices.at;
     for (size_t i = kernel->slices; i != NONE; i = slices[i].next) {
+        __builtin_prefetch(&slices[minus(i, SLICES_AHEAD)]); /* they mostly lie in runs */
         entry *node = node_for(e, slices[i].path);
         node->calls += slices[i].calls;
         node->self_ns += slices[i].self_ns;

@@ -94,12 +94,13 @@ static void find_symbols(finder *f) {
         if (!each->detail)
             continue;
         const char *symbol = each->detail;
+        bool in_brackets = is_one_function_of_the_graph(symbol);
+        if (!in_brackets && role != ON_SYMBOL && !is_run_on_a_function(each, adaptor))
+            continue;
         size_t size = strlen(symbol);
-        if (is_one_function_of_the_graph(symbol)) {
+        if (in_brackets) {
             symbol++;
             size -= strlen("()");
-        } else if (role != ON_SYMBOL && !is_run_on_a_function(each, adaptor)) {
-            continue;
         }
         size_t *number = value_for(&known, symbol, size);
         if (*number == NONE)

@@ -24,6 +24,7 @@ typedef struct player {
     LIST(frame) stack; /* the lowest is the track's own, and never ends */
     int64_t now_ns;
     dictionary path_numbers;
+    size_t *latest_paths;       /* by timer, which mostly runs where it last ran; at first the root */
     bool *makes_kernels;        /* by event name */
     size_t *functions;          /* by span; null if functions are not kernels */
     size_t *kernel_of_function; /* 0 until it begins */
@@ -43,12 +44,15 @@ static bool path_holds(const replay *made, size_t path, size_t timer) {
 }
 
 static size_t child_path(player *p, size_t parent, size_t timer) {
-    size_t number = number_of(&p->path_numbers, KEY((uint64_t)parent << 32 | timer)) + 1;
-    if (number == p->made.paths.count) {
+    size_t *latest = &p->latest_paths[timer];
+    if (p->made.paths.at[*latest].parent == parent)
+        return *latest;
+    *latest = number_of(&p->path_numbers, KEY((uint64_t)parent << 32 | timer)) + 1;
+    if (*latest == p->made.paths.count) {
         bool repeats = path_holds(&p->made, parent, timer);
         PUSH(p->made.paths, (traced_path){parent, timer, repeats, .has_recursed = repeats});
     }
-    return number;
+    return *latest;
 }
 
 static void enter_timer(player *p, position *at, size_t timer) {
@@ -65,17 +69,17 @@ static void enter_timer(player *p, position *at, size_t timer) {
 /* ---- The stack ---- */
 
 static void push(player *p, const span *each, size_t own_kernel, uint32_t calls) {
-    frame made = {each, own_kernel, top(p)->at, .first_end_ns = top(p)->first_end_ns};
-    if (each->end_ns < made.first_end_ns)
-        made.first_end_ns = each->end_ns;
+    PUSH(p->stack, (frame){each, own_kernel, top(p)->at, .first_end_ns = top(p)->first_end_ns});
+    frame *made = top(p);
+    if (each->end_ns < made->first_end_ns)
+        made->first_end_ns = each->end_ns;
     if (own_kernel != NONE)
-        made.at.kernel = own_kernel;
-    made.at.is_untimed = each->kind == UNTIMED_SPAN;
+        made->at.kernel = own_kernel;
+    made->at.is_untimed = each->kind == UNTIMED_SPAN;
     if (each->kind == TIMER_SPAN) {
-        enter_timer(p, &made.at, each->name);
-        made.calls = calls;
+        enter_timer(p, &made->at, each->name);
+        made->calls = calls;
     }
-    PUSH(p->stack, made);
 }
 
 static void keep_slice(player *p, const frame *of) {
@@ -156,6 +160,7 @@ static void choose_kernels(player *p, const span_track *track, const event_names
 replay replay_track(const trace *from, const span_track *track, const event_names *kernel_events) {
     static const span endless = {.end_ns = INT64_MAX};
     player p = {.from = from, .now_ns = track->spans[0].begin_ns};
+    p.latest_paths = allocate(from->name_count, sizeof *p.latest_paths);
     choose_kernels(&p, track, kernel_events);
     add_kernel(&p, NULL, NONE, track->spans);
     RESERVE(p.made.slices, track->span_count);
@@ -174,6 +179,7 @@ replay replay_track(const trace *from, const span_track *track, const event_name
     keep_slice(&p, top(&p));
 
     free(p.stack.at);
+    free(p.latest_paths);
     free(p.makes_kernels);
     free(p.functions);
     free(p.kernel_of_function);

@@ -18,7 +18,7 @@ static size_t token_size(const char *at) {
     return size ? size : 1;
 }
 
-static bool is_word(const char *at, size_t size, const char *word) {
+static inline bool is_word(const char *at, size_t size, const char *word) {
     return size == strlen(word) && !memcmp(at, word, size);
 }
 

@@ -1,6 +1,7 @@
 #include "trace.h"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -36,7 +37,7 @@ struct event {
     bool has_args = false;
 };
 
-bool starts_with(string_view text, string_view start) {
+inline bool starts_with(string_view text, string_view start) {
     return text.substr(0, start.size()) == start;
 }
 
@@ -51,10 +52,15 @@ bool begins_as_a_trace(string_view text) {
 }
 
 // Leaves `to` alone if the value is of another type.
-template <typename type> void take(simdjson::simdjson_result<element> value, type &to) {
-    type found;
-    if (!value.get(found))
-        to = found;
+template <typename type> inline void take(element value, type &to) {
+    if (value.is<type>())
+        to = value.get<type>().value_unsafe();
+}
+
+template <typename type> void take_member(simdjson::dom::object from, string_view key, type &to) {
+    for (auto [name, value] : from)
+        if (name == key)
+            return take(value, to);
 }
 
 // Some tools name their threads where others number them.
@@ -74,24 +80,34 @@ event event_of(simdjson::dom::object object) {
         else if (key == "tid")
             e.tid = id_of(value);
         else if (key == "ph")
-            take(element(value), phase);
+            take(value, phase);
         else if (key == "ts")
-            take(element(value), e.ts);
+            take(value, e.ts);
         else if (key == "dur")
-            take(element(value), e.dur);
+            take(value, e.dur);
         else if (key == "name")
-            take(element(value), e.name);
+            take(value, e.name);
         else if (key == "args")
             e.has_args = !value.get(e.args);
         else if (key == "cat")
-            take(element(value), e.category);
+            take(value, e.category);
         else if (key == "id")
             e.id = id_of(value);
     }
     e.phase = phase.empty() ? '\0' : phase[0];
     if (e.has_args)
-        take(e.args["detail"], e.detail);
+        take_member(e.args, "detail", e.detail);
     return e;
+}
+
+// A hash that reads three bytes. It tells most names of events apart.
+size_t glance_at(string_view name) {
+    if (name.empty())
+        return 0;
+    size_t hash = name.size();
+    for (char byte : {name.front(), name[name.size() / 2], name.back()})
+        hash = hash * 31 + static_cast<unsigned char>(byte);
+    return hash;
 }
 
 bool comes_before(const span &a, const span &b) {
@@ -105,6 +121,31 @@ bool comes_before(const span &a, const span &b) {
     if (a.end_ns != b.end_ns)
         return a.end_ns > b.end_ns;
     return a_is_empty ? a.order < b.order : a.order > b.order;
+}
+
+// A tracer writes a span when it ends, after those inside it. So, read backwards, a span need only
+// wait on a stack until one comes that is not inside it. Only those that this leaves out of order
+// are sorted: a few in clang's traces, and at worst all.
+void put_in_order(std::vector<span> &spans) {
+    std::vector<span> waiting, strays;
+    auto placed = spans.end(); // from here on they are in order
+    auto place_top = [&] {
+        if (placed == spans.end() || comes_before(waiting.back(), *placed))
+            *--placed = waiting.back();
+        else
+            strays.push_back(waiting.back());
+        waiting.pop_back();
+    };
+    for (auto each = spans.rbegin(); each != spans.rend(); ++each) {
+        while (!waiting.empty() && comes_before(*each, waiting.back()))
+            place_top();
+        waiting.push_back(*each);
+    }
+    while (!waiting.empty())
+        place_top();
+    std::sort(strays.begin(), strays.end(), comes_before);
+    std::copy(strays.begin(), strays.end(), spans.begin());
+    std::inplace_merge(spans.begin(), placed, spans.end(), comes_before);
 }
 
 // Takes a trace's events in turn, and holds what `trace` points to.
@@ -134,8 +175,7 @@ class collector {
             add_whole(largest_total); // granularity dropped even the span around all others
         if (spans.empty())
             throw refusal{BAD_TRACE, "is a trace with no spans: it has no X, B or b events"};
-        std::stable_sort(spans.begin(), spans.end(),
-                         [](const span &a, const span &b) { return comes_before(a, b); });
+        put_in_order(spans);
         for (const span &each : spans)
             if (!tracks[each.track].span_count++)
                 tracks[each.track].spans = &each;
@@ -153,7 +193,9 @@ class collector {
     std::vector<span_name> names;
     std::vector<span_identity> identities{1};
     std::deque<std::vector<const char *>> tag_lists;
-    std::unordered_map<string_view, uint32_t> name_numbers;
+    using name_map = std::unordered_map<string_view, uint32_t>;
+    name_map name_numbers;
+    std::array<const name_map::value_type *, 2048> recent_names{}; // a shortcut into that map
     std::map<std::pair<uint64_t, uint64_t>, uint32_t> track_numbers;
     std::map<uint64_t, const char *> programs;
     std::map<std::tuple<uint32_t, string_view, uint64_t>, std::vector<span>> open_spans;
@@ -176,10 +218,14 @@ class collector {
     }
 
     uint32_t number_of(string_view name) {
-        auto [entry, is_new] = name_numbers.try_emplace(name, names.size());
-        if (is_new)
-            names.push_back({name.data(), 0});
-        return entry->second;
+        const name_map::value_type *&recent = recent_names[glance_at(name) % recent_names.size()];
+        if (!recent || recent->first != name) {
+            auto [entry, is_new] = name_numbers.try_emplace(name, names.size());
+            if (is_new)
+                names.push_back({name.data(), 0});
+            recent = &*entry;
+        }
+        return recent->second;
     }
 
     uint32_t track_of(const event &e) {
@@ -208,7 +254,7 @@ class collector {
                 if (value.is_string())
                     texts.insert(texts.end(), {name.data(), value.get_c_str().value_unsafe()});
         const char *key = nullptr;
-        take(e.args["key"], key);
+        take_member(e.args, "key", key);
         kernel.identity = static_cast<uint32_t>(identities.size());
         identities.push_back({key, texts.data(), texts.size() / 2});
     }
@@ -263,9 +309,9 @@ class collector {
 
     void add_metadata(const event &e) {
         if (e.has_args && e.name == "process_name")
-            take(e.args["name"], programs[e.pid]);
+            take_member(e.args, "name", programs[e.pid]);
         else if (e.has_args && e.name == "thread_name")
-            take(e.args["name"], tracks[track_of(e)].name);
+            take_member(e.args, "name", tracks[track_of(e)].name);
     }
 
     void end_open_spans() {
@@ -369,7 +415,8 @@ trace read_events(trace_reader &reader, const char *path) {
     for (element each : events)
         reader.events.add(each);
     uint64_t epoch_us = 0;
-    take(root["beginningOfTime"], epoch_us);
+    if (root.is_object())
+        take_member(root.get_object().value_unsafe(), "beginningOfTime", epoch_us);
     return reader.events.finish(epoch_us < INT64_MAX / 2000 ? epoch_us * 1000 : 0);
 }
 
