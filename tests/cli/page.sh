@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes logs, and has page/report.js use their pages in a browser.
+. tests/cli/common.sh
 . tests/cli/page/browse.sh
 
 # on_a_corpus SCENE [BROWSER]. Three runs of 60 kernels, in which UNROLL is quadratic. Kernels 21 and 40
@@ -12,7 +13,7 @@ on_a_corpus() {
         pass("PARSE", parse); pass("OPTIMISE", own, own + unroll + long); pass("UNROLL", unroll)
         pass("ELIMINATE_DEAD_CODE_AGGRESSIVELY_IN_EVERY_FUNCTION", long); wall += 1000
         kernel("src/compiler/a_folder_with_a_long_name/and_another_inside_it/k" i ".frag", r, n,
-            key("run", r) key("tags", "{\"stage\":\"" (i % 2 ? "frag" : "vert") "\"}") \
+            text("run", r) key("tags", "{\"stage\":\"" (i % 2 ? "frag" : "vert") "\"}") \
             key("tree", sprintf("[[-1,0,1,%d,0],[-1,1,1,%d,0],[1,2,1,%d,0],[1,3,1,%d,0]]", parse, own, unroll, long)))
     }' >log
     browse report "$@"

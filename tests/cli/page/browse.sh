@@ -1,7 +1,6 @@
 # shellcheck shell=sh
-# For suites that use a page in a headless browser. VIEWER holds the npm packages, and CHROMIUM and
-# FIREFOX name the browsers. The screenshots are left in BUILD/tests/cli/screenshots.
-. tests/cli/common.sh
+# For suites that use a page in a headless browser; it follows common.sh. VIEWER holds the npm packages, and
+# CHROMIUM and FIREFOX name the browsers. The screenshots are left in BUILD/tests/cli/screenshots.
 mkdir -p "$BUILD/tests/cli/screenshots"
 CHROMIUM=${CHROMIUM:-chromium} FIREFOX=${FIREFOX:-firefox-esr}
 

@@ -29,6 +29,15 @@ function duration(ns) {
     return ns < 999999500 ? `${rounded(1e3, 3)} ms` : `${rounded(1e6, 3)} s`;
 }
 
+function titleOf({kernel, tags}) {
+    const pairs = Object.entries(tags).map(pair => pair.join("="));
+    return pairs.length ? `${kernel} [${pairs.join(", ")}]` : kernel;
+}
+
+// Those of subject.c's scene `names`, as a page shows them.
+const HOSTILE_NAMES = ["q\"b\\t\\tn\\ne\\u001B[31mx\uFFFD%s%n日本語", "=1+1", "</script><b>", "a;b", "CSE 2",
+                       "<img src=x onerror=alert(1)>", "{\"v\":2}"];
+
 class Reader {
     constructor(page) {
         this.page = page;
@@ -136,6 +145,28 @@ class Reader {
     }
 }
 
+// Each step must change the view. A reload, Back, Forward and a link must then show the same views.
+async function holdToHistory(reader, wholeView, steps) {
+    const views = [await wholeView(reader)];
+    for (const step of steps) {
+        await step();
+        views.push(await wholeView(reader));
+        assert.notDeepEqual(views.at(-1), views.at(-2));
+    }
+    await reader.reload();
+    assert.deepEqual(await wholeView(reader), views.at(-1));
+    for (const view of views.slice(0, -1).reverse()) {
+        await reader.travel(-1);
+        assert.deepEqual(await wholeView(reader), view);
+    }
+    for (const view of views.slice(1)) {
+        await reader.travel(1);
+        assert.deepEqual(await wholeView(reader), view);
+    }
+    await reader.open("page.html", new URL(reader.page.url()).hash);
+    assert.deepEqual(await wholeView(reader), views.at(-1));
+}
+
 function launch(executablePath) {
     if (executablePath.includes("firefox")) return puppeteer.launch({browser: "firefox", executablePath, timeout: 120000});
     return puppeteer.launch({executablePath, args: CHROMIUM_FLAGS, timeout: 120000});
@@ -167,4 +198,4 @@ function play(scenes) {
     });
 }
 
-module.exports = {duration, json, play, tickslot};
+module.exports = {HOSTILE_NAMES, duration, holdToHistory, json, play, tickslot, titleOf};

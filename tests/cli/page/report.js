@@ -1,7 +1,7 @@
 // The page of `tickslot html`. page.sh makes each scene's log.
 "use strict";
 const assert = require("node:assert/strict");
-const {duration, json, play, tickslot} = require("./browser.js");
+const {HOSTILE_NAMES, duration, holdToHistory, json, play, tickslot, titleOf} = require("./browser.js");
 
 async function openPage(reader, ...options) {
     tickslot("html", "-o", "page.html", ...options, "log");
@@ -12,11 +12,6 @@ const kernelNames = reader => reader.column("kernels", "Kernel");
 const pathOf = number => `src/compiler/a_folder_with_a_long_name/and_another_inside_it/k${number}.frag`;
 const named = number => `${pathOf(number)} [stage=${number % 2 ? "frag" : "vert"}]`;
 const share = (part, whole) => (Math.round(1000 * part / whole) / 10).toFixed(1);
-
-function titleOf({kernel, tags}) {
-    const pairs = Object.entries(tags).map(pair => pair.join("="));
-    return pairs.length ? `${kernel} [${pairs.join(", ")}]` : kernel;
-}
 
 // ---- The figures ----
 
@@ -40,8 +35,9 @@ async function holdVerdictsToTheirCommands(reader, options) {
     assert.ok(slow.length && growth.length);
     assert.deepEqual(await reader.rows("slow", "Kernel", "Pass", "Excess", "Time"),
                      slow.map(row => [titleOf(row), row.label, duration(row.excess_ns), duration(row.total_ns)]));
-    assert.deepEqual((await reader.rows("growth", "Timer", "Exponent", "Verdict")).sort(),
-                     growth.map(row => [row.label, row.exponent.toFixed(2), row.verdict]).sort());
+    const shown = await reader.rows("growth", "Timer", "Exponent", "Verdict");
+    assert.deepEqual(shown.map(([label, exponent, verdict]) => [label, exponent, verdict.split(":")[0]]).sort(),
+                     growth.map(row => [row.label, row.exponent?.toFixed(2) ?? "", row.verdict]).sort());
 }
 
 const FIGURES = {
@@ -143,7 +139,7 @@ async function wholeView(reader) {
 const ADDRESS = {
     async history(reader) {
         await openPage(reader);
-        const steps = [
+        await holdToHistory(reader, wholeView, [
             () => reader.click("#flame button", "optimise"),
             () => reader.click("#timers th a", "Total"),
             () => reader.choose("#pass", "optimise"),
@@ -152,25 +148,7 @@ const ADDRESS = {
             () => reader.click("#kernels th a", "Place"),
             () => reader.click("#kernels a.kernel", pathOf(31)),
             () => reader.click("#kernel-flame button", "optimise"),
-        ];
-        const views = [await wholeView(reader)];
-        for (const step of steps) {
-            await step();
-            views.push(await wholeView(reader));
-            assert.notDeepEqual(views.at(-1), views.at(-2));
-        }
-        await reader.reload();
-        assert.deepEqual(await wholeView(reader), views.at(-1));
-        for (const view of views.slice(0, -1).reverse()) {
-            await reader.travel(-1);
-            assert.deepEqual(await wholeView(reader), view);
-        }
-        for (const view of views.slice(1)) {
-            await reader.travel(1);
-            assert.deepEqual(await wholeView(reader), view);
-        }
-        await reader.open("page.html", new URL(reader.page.url()).hash);
-        assert.deepEqual(await wholeView(reader), views.at(-1));
+        ]);
     },
 
     // A browser puts the menus back by itself, on the way back from another page.
@@ -186,13 +164,13 @@ const ADDRESS = {
 
     async tables(reader) {
         await openPage(reader);
-        assert.match(await reader.text("#summary"), /1 unfinished/);
+        assert.match(await reader.text("#summary"), /^4.277 ms summed over 15 kernels/);
         await reader.choose("#table", "Table library");
         await reader.reload();
         assert.equal(await reader.value("#table"), "Table library");
         assert.match(await reader.text("#summary"), /^100.0 us summed over 1 kernel/);
         await reader.choose("#table", "Apart");
-        assert.match(await reader.text("#summary"), /Set apart/);
+        assert.match(await reader.text("#summary"), /^Apart: .* waited 226.4 us/);
         await reader.travel(-1);
         assert.equal(await reader.value("#table"), "Table library");
     },
@@ -287,12 +265,10 @@ const USE = {
 
 const LOGS = {
     async names(reader) {
-        const names = ["q\"b\\t\\tn\\ne\\u001B[31mx\uFFFD%s%n日本語", "=1+1", "</script><b>", "a;b", "CSE 2",
-                       "<img src=x onerror=alert(1)>", "{\"v\":2}"];
         await openPage(reader);
-        assert.deepEqual(await kernelNames(reader), names);
-        assert.deepEqual(await reader.column("timers", "Timer"), [...names, "(unaccounted)"]);
-        for (const name of names) {
+        assert.deepEqual(await kernelNames(reader), HOSTILE_NAMES);
+        assert.deepEqual(await reader.column("timers", "Timer"), [...HOSTILE_NAMES, "(unaccounted)"]);
+        for (const name of HOSTILE_NAMES) {
             await reader.click("#kernels a.kernel", name);
             await reader.reload();
             assert.ok((await reader.page.$eval("#kernel-name", each => each.textContent)).startsWith(name));
