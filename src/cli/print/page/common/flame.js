@@ -4,6 +4,7 @@
 //     colour(node)     a CSS colour
 //     figure(node)     what follows its label where there is room, such as "12.5%"
 //     describe(node)   its figures in full
+//     showsLoneFigure  whether the figure may stand where the label does not fit
 //
 // A label is whole or left out, never cut. The line under the graph tells of the bar that is pointed at.
 
@@ -62,7 +63,8 @@ class Flame {
     captionFor(node, room) {
         if (room < 8) return "";
         const label = visible(node.label), figure = this.look.figure(node);
-        const choices = [[`${label}  ${figure}`], [label, figure], ...halvesOf(label)];
+        const choices = [[`${label}  ${figure}`], [label, figure], [label], ...halvesOf(label)];
+        if (this.look.showsLoneFigure) choices.push([figure]);
         const fits = lines => lines.every(line => this.ruler.measureText(line).width <= room);
         return choices.find(fits)?.join("\n").trimEnd() ?? "";
     }

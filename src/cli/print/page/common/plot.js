@@ -54,8 +54,13 @@ class Plot {
             pen.fillStyle = this.colour("--line");
         };
         pen.font = "12px system-ui, sans-serif";
+        let freeFrom = 0;
         for (const tick of x.ticks) {
-            label(this.xText(tick), x.at(tick), box.bottom + 16, "center");
+            const half = pen.measureText(this.xText(tick)).width / 2 + 2;
+            if (x.at(tick) - half >= freeFrom) {
+                label(this.xText(tick), x.at(tick), box.bottom + 16, "center");
+                freeFrom = x.at(tick) + half;
+            }
             pen.fillRect(x.at(tick), box.top, 1, box.bottom - box.top);
         }
         for (const tick of y.ticks) {
