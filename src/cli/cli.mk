@@ -7,9 +7,11 @@ CLI := $(if $(SIMDJSON_LIBS),$(BUILD)/tickslot)
 # Each page's files, in the order in which they are joined.
 PAGE_COMMON := $(addprefix src/cli/print/page/common/,style.css format.js address.js search.js tables.js \
     flame.js plot.js)
-PAGES := report
+PAGES := report comparison
 PAGE_report := $(addprefix src/cli/print/page/report/,style.css figures.js view.js cells.js summary.js \
     verdicts.js kernels.js detail.js page.js)
+PAGE_comparison := $(addprefix src/cli/print/page/comparison/,style.css tones.js rows.js tree.js kernels.js \
+    timers.js page.js)
 CLI_SOURCES := $(sort $(wildcard src/cli/*/*.c))
 CLI_C_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
 CLI_CXX_SOURCES := $(sort $(wildcard src/cli/log/*.cpp))
@@ -43,7 +45,7 @@ $(CLI_CXX_OBJECTS): $(BUILD)/%.o: %.cpp $(FLAGS_STAMP)
 $(CLI_PAGE_SOURCES): $(BUILD)/src/cli/print/%_page.c: src/cli/print/page/embed.sh src/cli/print/page/%/page.html \
     $(PAGE_COMMON) $(foreach page,$(PAGES),$(PAGE_$(page)))
 	@mkdir -p $(@D)
-	sh $< $* $(filter %.html,$^) $(PAGE_COMMON) $(PAGE_$*) >$@
+	sh $< $* src/cli/print/page/$*/page.html $(PAGE_COMMON) $(PAGE_$*) >$@
 
 $(CLI_PAGE_SOURCES:.c=.o): %.o: %.c $(FLAGS_STAMP)
 	$(COMPILE) -c $< -o $@

@@ -30,3 +30,18 @@ edit() {
         mv edited "$log"
     done
 }
+
+# nested FRONT BACK PASS: runs of three kernels, with HASH under FRONT and under BACK, slowed by those
+# factors. BACK also holds PASS. If that is NEW, there is one more kernel.
+nested() {
+    made_up "for (r = 1; r <= 10; r++) {
+        for (k = 1; k <= 3; k++) {
+            front = 5000 * $1; back = 5000 * $2
+            pass(\"FRONT\", 10000, 10000 + front); pass(\"HASH\", front + back)
+            pass(\"BACK\", 20000, 23000 + back); pass(\"$3\", 3000); wall += 1000
+            tree = \"[[-1,0,1,10000,0],[0,1,1,\" front \",0],[-1,2,1,20000,0],[2,1,1,\" back \",0],[2,3,1,3000,0]]\"
+            kernel(\"k\" k, r, 0, text(\"run\", r) key(\"tree\", tree))
+        }
+        if (\"$3\" == \"NEW\") { pass(\"FRONT\", 500); kernel(\"added\", r, 0, text(\"run\", r)) }
+    }"
+}

@@ -10,6 +10,8 @@ static options choose_options(unsigned bits) {
                       .timers = {some, (bits & 16) != 0, 1},
                       .roll_up = bits & 4};
     return (options){.json = bits & 1,
+                     .markdown = bits & 2,
+                     .html = bits & 64 ? "/dev/null" : NULL,
                      .layout.flat = bits & 2,
                      .selection = {.wanted = wanted, .size_name = bits & 8 ? "SIZE" : NULL},
                      .comparison.threshold = DEFAULT_THRESHOLD};

@@ -3,6 +3,7 @@
 #include "../base/progress.h"
 #include "clock_choice.h"
 #include "load.h"
+#include "page_file.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -117,6 +118,9 @@ int run_ab(options *given) {
     if (!rules->runs)
         rules->runs = is_exact_clock(given->clock) ? USUAL_EXACT_RUNS : USUAL_RUNS;
     open_logs(rules->keep_in);
+    char *paths[SIDES] = {logs[OLD]->path, logs[NEW]->path};
+    if (given->html)
+        check_page_file(given->html, paths, SIDES);
 
     char *argv[SIDES][4] = {{"sh", "-c", given->operands[OLD]}, {"sh", "-c", given->operands[NEW]}};
     job sides[SIDES];
@@ -136,7 +140,6 @@ int run_ab(options *given) {
     bool was_stopped = last.verdict != RUN_COUNTS;
     given->comparison.new_side_failed =
         was_stopped || sides[NEW].runs_failed > sides[OLD].runs_failed;
-    char *paths[SIDES] = {logs[OLD]->path, logs[NEW]->path};
     int status = load_and_answer(given, (log_files){paths, SIDES, .old_count = 1}, answer_diff);
     tell_failures(sides);
     explain_run(&sides[NEW], &last);

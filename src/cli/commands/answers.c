@@ -11,6 +11,7 @@
 #include "../print/report.h"
 #include "../print/scaling.h"
 #include "../print/show.h"
+#include "page_file.h"
 
 int answer_report(const selection *input, const options *given) {
     size_t slowest_count = given->json ? 0 : row_limit(&given->layout, USUAL_SLOWEST_KERNELS);
@@ -64,13 +65,16 @@ static int status_of(const comparison *result) {
 
 int answer_diff(const selection *input, const options *given) {
     comparison result = compare_sides(input, &given->comparison);
+    int status = status_of(&result);
+    /* The page comes first, since a reader of stdout that leaves early ends the command. */
+    if (given->html && !write_page_file(given->html, input, &result, &given->selection.wanted))
+        status = EXIT_ERROR;
     if (given->json)
         write_comparison(input, &result, &given->layout);
     else if (given->markdown)
         print_comparison_as_markdown(input, &result, &given->layout);
     else
         print_comparison(input, &result, &given->layout);
-    int status = status_of(&result);
     free_comparison(&result);
     return status;
 }

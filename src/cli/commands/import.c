@@ -1,50 +1,27 @@
 #include "import.h"
 
 #include "../base/phrase.h"
+#include "draft.h"
 #include "importer.h"
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* ---- The log ---- */
 
-/* Static, so that the draft is removed however the command exits. Both are null for a stream. */
-static char *draft_path, *final_path;
-
-static void remove_draft(void) {
-    if (draft_path)
-        remove(draft_path);
-}
-
-/* A link stays a link, and an earlier log hands on its permissions. */
 static FILE *open_output(const char *name) {
     struct stat earlier;
     if (!strcmp(name, "-"))
         return stdout;
-    bool exists = stat(name, &earlier) == 0;
-    if (exists && !S_ISREG(earlier.st_mode))
-        return fopen(name, "w");
-    if (exists && looks_like_a_trace(name))
+    if (stat(name, &earlier) == 0 && S_ISREG(earlier.st_mode) && looks_like_a_trace(name))
         die("%s is a trace, so it is not overwritten; -o names the log to write", name);
-    final_path = exists ? realpath(name, NULL) : formatted("%s", name);
-    if (!final_path || (exists && access(name, W_OK) != 0))
-        return NULL;
-    draft_path = formatted("%s.%ld.part", final_path, (long)getpid());
-    FILE *draft = fopen(draft_path, "wx");
-    if (draft)
-        atexit(remove_draft);
-    if (draft && exists)
-        fchmod(fileno(draft), earlier.st_mode);
-    return draft;
+    return open_draft(name);
 }
 
 static bool finish_output(FILE *log) {
-    if (fflush(log) != 0 || ferror(log))
-        return false;
-    if (log != stdout && fclose(log) != 0)
-        return false;
-    return !draft_path || rename(draft_path, final_path) == 0;
+    if (log == stdout)
+        return fflush(log) == 0 && !ferror(log);
+    return finish_draft(log);
 }
 
 /* ---- The command ---- */
@@ -70,7 +47,7 @@ int run_import(options *given) {
 
     importer work = {.kernel_events = &given->running.kernel_events,
                      .keeps_folder = given->operand_count > 1};
-    if (draft_path)
+    if (has_draft())
         outlive_signals();
     import_files(&work, &files, log);
     free_trace_files(&files);
@@ -80,7 +57,7 @@ int run_import(options *given) {
         warn("skipped %s: not a trace", counted(work.skipped, "JSON file").text);
     if (work.failed)
         die("%s could not be imported%s", counted(work.failed, "file").text,
-            draft_path ? ", so no log was written" : "");
+            has_draft() ? ", so no log was written" : "");
     if (!work.traces)
         die("found no trace; with -ftime-trace, clang writes one beside each object file");
     if (!finish_output(log))

@@ -5,6 +5,7 @@
 #include "ab.h"
 #include "import.h"
 #include "load.h"
+#include "page_file.h"
 #include "record.h"
 
 #include <errno.h>
@@ -56,6 +57,8 @@ static int run_diff(options *given) {
     log_files logs = split_sides(given->operands, given->operand_count);
     if (!strcmp(logs.paths[0], "-") && !strcmp(logs.paths[logs.old_count], "-"))
         die("only one side can come from standard input");
+    if (given->html)
+        check_page_file(given->html, logs.paths, logs.count);
     given->selection.section_per_group = true;
     return load_and_answer(given, logs, answer_diff);
 }
@@ -132,7 +135,7 @@ static const command commands[] = {
     {.name = "diff",
      .operands = "OLD NEW",
      .least_operands = 2,
-     .option_names = FILTERS READING "kernel threshold min-share top json markdown",
+     .option_names = FILTERS READING "kernel threshold min-share top json markdown html",
      .run = run_diff,
      .summary = "What did my change do?",
      .details =
@@ -157,7 +160,7 @@ static const command commands[] = {
     {.name = "ab",
      .operands = "'OLD COMMAND' 'NEW COMMAND'",
      .least_operands = 2,
-     .option_names = FILTERS RUNNING "clock kernel keep threshold min-share top json markdown",
+     .option_names = FILTERS RUNNING "clock kernel keep threshold min-share top json markdown html",
      .run = run_both_and_diff,
      .summary = "Run two commands by turns, then diff.",
      .details =

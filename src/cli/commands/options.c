@@ -154,6 +154,7 @@ static const known_option known[] = {
      "set no waiting apart: count all time as logged"},
     {"json", 0, NULL, NULL, FIELD(json), "print JSON"},
     {"markdown", 0, NULL, NULL, FIELD(markdown), "print a short summary for a pull request"},
+    {"html", 0, "FILE", read_text, FIELD(html), "also write a page to explore in a browser"},
     {"help", 'h', NULL, NULL, 0, "print this"},
 };
 

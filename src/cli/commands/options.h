@@ -18,6 +18,7 @@ typedef struct options {
     bool json, markdown;
     const char *clock;  /* null if not given */
     const char *output; /* null if not given */
+    const char *html;   /* null if not given */
     char **operands;    /* ends with a null */
     size_t operand_count;
 } options;

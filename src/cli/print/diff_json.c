@@ -9,7 +9,7 @@ static void write_verdict(json_writer *out, const selection *input, const change
         write_string(out, "group", row->section->group);
     write_string(out, "verdict", verdict_name(row->verdict));
     write_bool(out, "trifle", row->is_trifle);
-    write_string(out, "presence", presence(row));
+    write_string(out, "presence", presence(row->ran));
 }
 
 static void write_range(json_writer *out, change_range range) {

@@ -12,10 +12,10 @@ const char *verdict_name(verdict v) {
     return names[v];
 }
 
-const char *presence(const change *row) {
-    if (!row->ran[OLD])
+const char *presence(const bool ran[SIDES]) {
+    if (!ran[OLD])
         return "new";
-    if (!row->ran[NEW])
+    if (!ran[NEW])
         return "gone";
     return "both";
 }
@@ -24,7 +24,7 @@ static const char *verdict_word(const comparison *c, const change *row) {
     if (row->unfinished_runs)
         return "unfinished";
     if (!is_on_both_sides(row))
-        return presence(row);
+        return presence(row->ran);
     return is_unproven(row, &c->rules) ? "unproven" : verdict_name(row->verdict);
 }
 

@@ -7,8 +7,8 @@
 
 #define AGAINST_REST_NOTE "Vs rest: the change against the other passes of the same kernel and run."
 
-const char *verdict_name(verdict v);     /* as in JSON */
-const char *presence(const change *row); /* "new", "gone" or "both" */
+const char *verdict_name(verdict v);         /* as in JSON */
+const char *presence(const bool ran[SIDES]); /* "new", "gone" or "both" */
 /* Says more than the name: "unproven", "gone", "regression (trifle)". */
 phrase verdict_for_people(const comparison *c, const change *row);
 style style_of(verdict v);

@@ -188,22 +188,6 @@ static void write_sections(const page_writer *w) {
     end_array(w->out);
 }
 
-static void put_patterns(tks_text *words, const char *option, const pattern_list *patterns) {
-    for (size_t i = 0; i < patterns->count; i++)
-        put_part(words, " %s %s", option, patterns->at[i]);
-}
-
-static void write_filters(json_writer *out, const filters *wanted) {
-    tks_text words = {0};
-    put_patterns(&words, "--timer", &wanted->timers);
-    put_patterns(&words, "--kernel", &wanted->kernels);
-    put_patterns(&words, "--skip", &wanted->skipped_kernels);
-    put_patterns(&words, "--table", &wanted->tables);
-    for (size_t i = 0; i < wanted->tags.count; i++)
-        put_part(&words, " --where %s=%s", wanted->tags.at[i].name, wanted->tags.at[i].value);
-    write_words(out, "filters", &words);
-}
-
 void print_page(const selection *input, const overview *result, const filters *wanted) {
     json_writer out = {.to = stdout, .in_html = true};
     tks_text warnings = {0};

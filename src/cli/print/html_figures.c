@@ -21,6 +21,22 @@ void write_words(json_writer *out, const char *key, tks_text *words) {
     tks_text_free(words);
 }
 
+static void put_patterns(tks_text *words, const char *option, const pattern_list *patterns) {
+    for (size_t i = 0; i < patterns->count; i++)
+        put_part(words, " %s %s", option, patterns->at[i]);
+}
+
+void write_filters(json_writer *out, const filters *wanted) {
+    tks_text words = {0};
+    put_patterns(&words, "--timer", &wanted->timers);
+    put_patterns(&words, "--kernel", &wanted->kernels);
+    put_patterns(&words, "--skip", &wanted->skipped_kernels);
+    put_patterns(&words, "--table", &wanted->tables);
+    for (size_t i = 0; i < wanted->tags.count; i++)
+        put_part(&words, " --where %s=%s", wanted->tags.at[i].name, wanted->tags.at[i].value);
+    write_words(out, "filters", &words);
+}
+
 unsigned mark_bits(const timer_row *row) {
     return row->marks | (row->too_short ? TOO_SHORT_BIT : 0);
 }

@@ -1,0 +1,97 @@
+// The wholes and the timers, in the command's order, each with its interval drawn against the threshold.
+
+const timerTable = new Table("timers", {pageSize: 40});
+const timerRows = [...data.true_totals, ...data.tables, ...data.rows];
+
+// ---- Intervals. The axis is logarithmic, so that half and double lie as far from the middle. ----
+
+const logOf = change => Math.log1p(Math.max(change, -1));
+const hasInterval = range => range.low !== null && range.low !== range.high;
+
+// The top of an interval from two noisy runs may be too large for a number.
+const endsOf = range => hasInterval(range) ? [range.low, range.high ?? Infinity] : [range.change, range.change];
+
+// It takes in the threshold, the rows that moved and most others. One wild row must not squeeze the rest.
+function reachOfAxis() {
+    const reachOf = row => Math.max(...endsOf(row).map(end => Math.abs(logOf(end))));
+    const measured = timerRows.filter(row => row.change !== null);
+    const reaches = Float64Array.from(measured, reachOf).sort();
+    const wanted = measured.filter(row => ["slower", "faster"].includes(toneOf(row)))
+        .reduce((most, row) => Math.max(most, reachOf(row)), reaches[Math.floor(0.75 * reaches.length)] ?? 0);
+    const least = Math.max(wanted, 2 * logOf(data.threshold));
+    return logOf([0.02, 0.05, 0.1, 0.25, 0.5, 1, 1.5, 3].find(change => logOf(change) >= least) ?? 9);
+}
+
+const REACH = reachOfAxis();
+const placeOf = change => 50 + 50 * Math.min(Math.max(logOf(change) / REACH, -1), 1);
+
+function addStretch(track, className, [low, high]) {
+    const stretch = addElement(track, "i", "", className);
+    stretch.style.left = `${placeOf(low)}%`;
+    if (low < high) stretch.style.width = `${placeOf(high) - placeOf(low)}%`;
+}
+
+function drawInterval(cell, row) {
+    const track = addElement(cell, "div", "", `track ${toneOf(row)}`);
+    addElement(cell, "span", row.says.interval);
+    addStretch(track, "band", [-data.threshold, data.threshold]);
+    addStretch(track, "zero", [0, 0]);
+    if (row.change === null) return;
+    const [low, high] = endsOf(row);
+    addStretch(track, "range", [low, high]);
+    if (logOf(low) < -REACH) addElement(track, "i", "", "beyond low");
+    if (logOf(high) > REACH) addElement(track, "i", "", "beyond high");
+    if (Math.abs(logOf(row.change)) <= REACH) addStretch(track, "point", [row.change, row.change]);
+    if (row.by_the_rest) addStretch(track, "rest", endsOf(row.against_rest));
+}
+
+function drawAxis(heading) {
+    heading.className = "interval";
+    const axis = addElement(heading, "div", "", "axis");
+    const percentAt = end => Number((100 * Math.expm1(end)).toFixed(1));
+    for (const label of [`${percentAt(-REACH)}%`, `+${percentAt(REACH)}%`]) addElement(axis, "span", label);
+}
+
+// ---- The table ----
+
+function addTimerName(cell, row) {
+    addElement(cell, "span", sectionOf(row), "aside");
+    const label = visible(row.says.name);
+    if (passes.has(row.timer))
+        addLink(cell, `timer ${sectionOf(row)}${row.timer}`, toPass(row.timer)).append(label);
+    else
+        cell.append(label);
+    if (row.too_short) cell.append(" ~");
+}
+
+const barColumn = {id: "bar", title: anyInterval(timerRows) ? "95% interval" : "", className: "interval", fill: drawInterval};
+const restColumn = {
+    id: "rest",
+    title: "Vs rest",
+    value: row => row.against_rest?.change ?? -Infinity,
+    fill: (cell, row) => addElement(cell, "span", row.says.against_rest ?? "", row.by_the_rest ? toneOf(row) : ""),
+};
+
+const timerColumns = [
+    nameColumn("name", "Timer", row => sectionOf(row) + row.says.name, addTimerName),
+    changeColumn,
+    verdictColumn,
+    barColumn,
+    ...sideColumns,
+    ...timerRows.some(row => row.says.against_rest) ? [restColumn] : [],
+];
+
+function drawTimers() {
+    byId("timers-card").hidden = !timerRows.length;
+    byId("timers-hint").textContent = `Self ${TIME_OR_COST} a run. Click one for the kernels whose change is mostly in it.`;
+    const shown = timerTable.show(timerColumns, timerRows, {isPicked: row => row.timer === address.get("pass")});
+    drawAxis(byId("timers").tHead.rows[0].cells[timerColumns.indexOf(barColumn)]);
+    const threshold = Number((100 * data.threshold).toPrecision(6));
+    showLines(byId("timers-notes"),
+              `A dot is the change${anyInterval(timerRows) ? ", and a bar its 95% interval" : ""}, on a logarithmic axis. ` +
+                  `The shaded band is within the threshold of ${threshold}%.`,
+              shown.some(row => row.says.verdict === "unproven") ? "Unproven: the interval is too wide to rule a change out." : "",
+              timerColumns.includes(restColumn) ? data.says.against_rest : "",
+              shown.some(row => row.by_the_rest) ? "A verdict that rests on it has its interval as a thin bar." : "",
+              shown.some(row => row.too_short) ? data.says.too_short : "");
+}
