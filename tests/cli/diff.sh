@@ -53,6 +53,31 @@ a_costly_new_timer_shows_in_the_whole() {
     is '.rows[] | select(.timer == "B").presence' new
 }
 
+# around SIDE SELF INNER: two runs in which A has so much self time, and holds a timer B if INNER is not 0.
+around() {
+    made_up "for (r = 1; r <= 2; r++) {
+        pass(\"A\", $2, $2 + $3); if ($3) pass(\"B\", $3)
+        kernel(\"\", r, 0, text(\"run\", r) key(\"tree\", \"[[-1,0,1,\" $2 \",0]\" ($3 ? \",[0,1,1,$3,0]]\" : \"]\")))
+    }" >"$1"
+}
+
+a_new_inner_timer_excuses_only_the_time_that_moved_into_it() {
+    around old '(8000 + 1000 * r)' 0
+    around new '(4000 + 1000 * r)' 4000
+    tickslot diff old new >out || true
+    has out ' same +a$'
+    around new '(12000 + 2000 * r)' 100
+    tickslot diff old new >out || true
+    has out ' unproven +a$'
+}
+
+a_vast_change_is_put_in_a_word() {
+    made_up 'for (r = 1; r <= 10; r++) { pass("A", jitter(2000)); kernel("", r, 0, text("run", r)) }' >old
+    made_up 'for (r = 1; r <= 10; r++) { pass("A", jitter(2e9)); kernel("", r, 0, text("run", r)) }' >new
+    exits 1 diff old new
+    has out ' huge +huge to huge +regression +a$'
+}
+
 sides_with_nothing_in_common_cannot_be_judged() {
     runs 10 1 >old
     sed 's/"kernel":"/&other\//' old >new
@@ -222,6 +247,8 @@ check changes_under_the_threshold_are_ignored
 check one_run_a_side_shows_the_change_and_cannot_judge
 check new_and_gone_kernels_are_listed_and_not_compared
 check a_costly_new_timer_shows_in_the_whole
+check a_new_inner_timer_excuses_only_the_time_that_moved_into_it
+check a_vast_change_is_put_in_a_word
 check sides_with_nothing_in_common_cannot_be_judged
 check a_side_may_be_several_logs
 check the_text_names_what_changed

@@ -56,10 +56,14 @@ static void judge_changes(change_list *rows, test_limits limits) {
 
 /* Adding or removing a timer moves self time out of or into the one around it, but leaves its
  * total. So a change in self time then stands only if the total moved at least half as far. */
-static void excuse_moved_time(change *row) {
+static bool is_only_moved_time(const change *row) {
     double self = (double)row->ns[NEW] - (double)row->ns[OLD];
     double total = (double)row->total_ns[NEW] - (double)row->total_ns[OLD];
-    if (row->may_hold_moved_time && has_moved(row) && total / self < 0.5)
+    return row->may_hold_moved_time && total / self < 0.5;
+}
+
+static void excuse_moved_time(change *row) {
+    if (has_moved(row) && is_only_moved_time(row))
         row->verdict = SAME;
 }
 
@@ -181,7 +185,7 @@ bool has_gap(const table_coverage *c, const comparison_rules *rules) {
 }
 
 bool is_unproven(const change *row, const comparison_rules *rules) {
-    if (row->verdict != SAME || row->may_hold_moved_time)
+    if (row->verdict != SAME || is_only_moved_time(row))
         return false;
     if (rules->is_exact)
         return row->spread > 0 && own_range(row).high >= rules->threshold;

@@ -47,7 +47,7 @@ style style_of(verdict v) {
 phrase signed_percent(double part) {
     const double boundless = 1e4; /* as at the top of an interval from two noisy runs */
     if (part > boundless)
-        return (phrase){"any"};
+        return (phrase){"huge"};
     phrase result = {""};
     if (!isnan(part))
         snprintf(result.text, sizeof result.text, "%+.1f%%", round(1000 * part) / 10 + 0.0);
