@@ -66,7 +66,7 @@ a_hundred_thousand_kernels_stay_usable() {
     browse report large
 }
 
-for scene in json show repeats filtered passes groups outdated narrow clicks dots keys search; do
+for scene in json show repeats filtered passes groups outdated narrow phone clicks dots keys search; do
     check on_a_corpus "$scene"
 done
 for browser in "$FIREFOX" "$CHROMIUM"; do

@@ -67,6 +67,7 @@ const FIGURES = {
     async filters(reader) {
         await openPage(reader);
         assert.deepEqual([await fillsOf(reader, "unroll"), await fillsOf(reader, "hash")], [["slower"], ["faster"]]);
+        assert.match(await reader.text("#flame"), /unroll\s+\+\d/);
         await reader.choose("#pass", "parse");
         assert.equal((await kernelNames(reader))[0], named(7));
         await reader.press("Escape");

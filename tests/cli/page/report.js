@@ -211,6 +211,14 @@ const USE = {
         assert.match(await reader.text("#kernels .shortened .end"), /^\/k\d+\.frag$/);
     },
 
+    async phone(reader) {
+        await reader.resize(400);
+        await openPage(reader, "--by", "N");
+        const leading = await reader.page.$$eval("table:not([hidden]) th:first-child", cells => cells.map(cell => cell.textContent));
+        assert.deepEqual(new Set(leading), new Set(["Timer", "Kernel"]));
+        assert.deepEqual(await reader.cutAmong("html"), []);
+    },
+
     async clicks(reader) {
         for (const width of [1280, 800]) {
             await reader.resize(width);

@@ -3,7 +3,7 @@
 //
 // A column is {id, title, value(row), text(row), fill(cell, row), isName}. `fill` defaults to writing `text`,
 // and that to `value`. A column with no `value` cannot be sorted. A click on a row follows its first link
-// that has the class `main`.
+// that has the class `main`. On a phone, the first column with `isSubject` goes before the figures.
 
 class Table {
     constructor(id, {pageSize = Infinity} = {}) {
@@ -29,8 +29,9 @@ class Table {
 
         const head = document.createElement("thead"), body = document.createElement("tbody");
         const headings = head.insertRow();
-        for (const column of columns) this.addHeading(headings, column, chosenOrder ?? firstOrder);
-        for (const row of shown) addRow(body, columns, row).classList.toggle("picked", isPicked(row));
+        const arranged = arrange(columns);
+        for (const column of arranged) this.addHeading(headings, column, chosenOrder ?? firstOrder);
+        for (const row of shown) addRow(body, arranged, row).classList.toggle("picked", isPicked(row));
         this.element.replaceChildren(head, body);
         this.element.hidden = !rows.length;
         if (this.pager) this.showPager(page, pages, `${grouped(first + 1)} to ${grouped(first + shown.length)} of ${grouped(rows.length)}`);
@@ -63,6 +64,12 @@ class Table {
     }
 }
 
+function arrange(columns) {
+    const PHONE_WIDTH = 600, subject = columns.find(column => column.isSubject);
+    if (!subject || innerWidth > PHONE_WIDTH) return columns;
+    return [subject, ...columns.filter(column => column !== subject)];
+}
+
 // An order is a column's id, with a minus before it for descending.
 function sortRows(columns, rows, order) {
     const value = columns.find(column => order === column.id || order === "-" + column.id)?.value;
@@ -93,6 +100,7 @@ function figureColumn(id, title, figure, format) {
 const timeColumn = (id, title, figure) => figureColumn(id, title, figure, cellAmount);
 const countColumn = (id, title, figure) => figureColumn(id, title, figure, grouped);
 const nameColumn = (id, title, value, fill) => ({id, title, value, fill, isName: true});
+const subjectColumn = (...parts) => ({...nameColumn(...parts), isSubject: true});
 
 function shareColumn(id, title, part, whole) {
     return {id, title, value: row => part(row) / (whole(row) || 1), text: row => percent(part(row), whole(row))};

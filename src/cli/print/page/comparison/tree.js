@@ -82,6 +82,9 @@ const growTree = remembered(whole => {
         node.parent.children.push(node);
     });
     for (const node of [...nodes].reverse()) node.parent.total += node.total;
+    // A bar's width takes in its children, and its change does not.
+    for (const [i, node] of nodes.entries())
+        if (paths[i].has_verdict && node.figure && node.children.length) node.figure = `self ${node.figure}`;
     return {root, flat, isWidened, tones: new Set([root, ...nodes].map(node => node.tone))};
 });
 

@@ -23,7 +23,7 @@ function addKernelLink(parent, section, kernel, where) {
 
 // `kernelOf` may give undefined. A click on the row opens the kernel, unless an earlier cell has a main link.
 function kernelColumn(title, section, kernelOf, where) {
-    return nameColumn("kernel", title, row => kernelOf(row) ? titleOf(kernelOf(row)) : "", (cell, row) => {
+    return subjectColumn("kernel", title, row => kernelOf(row) ? titleOf(kernelOf(row)) : "", (cell, row) => {
         if (kernelOf(row)) addKernelLink(cell, section, kernelOf(row), where(row)).classList.add("main");
     });
 }
@@ -34,7 +34,7 @@ function passColumn(title) {
 }
 
 function passLinkColumn(title, where) {
-    return {...passColumn(title), fill(cell, row) {
+    return {...passColumn(title), isSubject: true, fill(cell, row) {
         const link = addLink(cell, `${where(row)} ${row.pass}`, toPass(row.pass));
         link.textContent = visible(markedLabel(row.pass, row.pass_marks));
         link.className = "main";

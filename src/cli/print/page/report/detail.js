@@ -54,7 +54,7 @@ function drawKernelTable({section, pass}, kernel) {
         {title: "Self", text: row => cellAmount(row.self)},
         {title: "Self %", text: row => percent(row.self, kernel.wall)},
         {title: "Calls", text: row => row.calls === undefined ? "" : grouped(row.calls)},
-        {title: "Timer", isName: true, fill: addIndentedLabel},
+        {title: "Timer", isName: true, isSubject: true, fill: addIndentedLabel},
     ], rows, {isPicked: row => row.timer === pass?.pass});
     showLines(byId("kernel-notes"), ...countLines(kernel), noteOnMarks(rows.map(row => row.marks)),
               data.filters_timers ? "Only the chosen timers; shares are of the whole kernel." : "",

@@ -65,7 +65,7 @@ function drawGroups({section, group}) {
         ...section.for_size ? [timeColumn("excess", "Excess", row => excess.get(row.group_title))] : [],
         countColumn("kernels", "Kernels", row => row.kernels),
         passColumn("Pass"),
-        nameColumn("group", "Group", row => row.group_title, (cell, row) => {
+        subjectColumn("group", "Group", row => row.group_title, (cell, row) => {
             const link = addLink(cell, `group ${row.group_title}`, toGroup(row));
             link.className = "main";
             addShortened(link, row.group_title);
