@@ -17,7 +17,7 @@
 
 #include "switch.h"
 
-#define TKS_VERSION "0.1.0"
+#define TKS_VERSION "0.2.0"
 
 #ifdef __cplusplus
 extern "C" {
