@@ -1,5 +1,5 @@
 #!/bin/sh
-# The commands that docs/command.md shows, on a smaller corpus.
+# The commands that docs/command.md and docs/sharing.md show, on a smaller corpus.
 . tests/shell.sh
 page=$ROOT/docs/command.md
 PATH=$BUILD:$BUILD/examples/on:$PATH
@@ -28,17 +28,33 @@ each_command_of_the_four_questions_answers() {
     done
 }
 
-the_gate_compares_two_builds_and_keeps_a_page() {
+# script PAGE NAME: writes NAME from the block that follows "`NAME`:" in the page.
+script() { sed -n "/^\`$2\`:\$/,/^\`\`\`\$/p" "$1" | sed '1,2d; $d' >"$2"; }
+
+two_builds_and_a_corpus() {
     mkdir -p base/build build
     ln -s "$BUILD/examples/on/glsl" base/build/compiler
     ln -s "$BUILD/examples/on/glsl" build/compiler
     sh "$ROOT/examples/glsl/corpus.sh" corpus 2
-    sed -n '/^status=0$/,/^exit /p' "$page" >gate
-    runs_or_finds_a_regression gate
+}
+
+the_gate_compares_two_builds_and_keeps_their_logs() {
+    two_builds_and_a_corpus
+    script "$page" timing.sh
+    runs_or_finds_a_regression timing.sh
     has output '^10 old runs against 10 new runs; 2 named kernels'
-    has timing/new.html effect_002
+    has timing/new.log effect_002
+}
+
+the_recipe_for_ci_leaves_a_summary_and_a_page() {
+    two_builds_and_a_corpus
+    script "$ROOT/docs/sharing.md" summary.sh
+    GITHUB_STEP_SUMMARY=step.md sh -e summary.sh || has step.md '^### Regression'
+    has step.md '^- 10 old runs against 10 new runs; 2 named kernels'
+    has timing/comparison.html effect_002
 }
 
 check each_command_of_the_four_questions_answers
-check the_gate_compares_two_builds_and_keeps_a_page
+check the_gate_compares_two_builds_and_keeps_their_logs
+check the_recipe_for_ci_leaves_a_summary_and_a_page
 finish
