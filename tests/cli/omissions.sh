@@ -115,6 +115,47 @@ the_gate_judges_a_log_with_folded_kernels() {
     is '.missing.folded, .old_missing.folded' '10 0'
 }
 
+# budgeted NS [OUTER]: ten runs of two long kernels and `mid`, which takes about NS. Under 5,000 it is
+# folded, into the kernel OUTER or else into the unnamed record.
+budgeted() {
+    made_up "seed += $1; outer = \"${2:-}\""'; for (r = 1; r <= 10; r++) {
+        mid = jitter('"$1"'); is_folded = mid < 5000; run = text("run", r)
+        for (k = 1; k <= 2; k++) { pass("A", jitter(6000)); kernel("long" k, r, 0, run) }
+        if (!is_folded) { pass("A", mid); kernel("mid", r, 0, run) }
+        pass("A", jitter(5000) + is_folded * mid); kernel(outer, r, 0, run (is_folded ? key("folded", 1) : ""))
+    }'
+}
+
+a_kernel_that_crosses_the_budget_stays_in_the_sums() {
+    for outer in '' file; do
+        budgeted 4000 "$outer" >fast
+        budgeted 8000 "$outer" >slow
+        exits 1 diff --json fast slow
+        near '.rows[0].change' 0.16 0.22
+        run diff --json slow fast
+        is '.verdict, ([.kernels[].kernel] | sort | join(","))' 'improvement long1,long2'
+        run diff slow fast
+        has out '^Compared: 100% of the old time and 100% of the new'
+        has out "^In the sums only: $((${#outer} ? 2 : 1)) kernel"
+    done
+}
+
+runs_on_both_sides_of_the_budget_are_alike() {
+    budgeted 4990 >old
+    budgeted 5010 >new
+    run diff --json old new
+    is '.verdict, .old_runs, .new_runs' 'same 10 10'
+}
+
+# The filter may leave out the record that holds the folded time, or the kernel that it came from.
+a_filter_leaves_out_what_folding_moved() {
+    budgeted 4000 file >fast
+    budgeted 8000 file >slow
+    tickslot diff --json --skip mid slow fast >out || :
+    is '[.tables[], .rows[], .kernels[]] | map(select(.verdict == "regression")) | length' 0
+    is '.verdict == "regression"' false
+}
+
 check a_whole_log_gets_no_warning
 check a_kernel_that_only_its_inner_kernels_name_is_missing
 check a_missing_kernel_is_known_by_its_number_or_its_name
@@ -124,4 +165,7 @@ check the_librarys_own_marks_are_read
 check the_gate_does_not_pass_a_cut_log
 check the_gate_does_not_pass_a_missing_kernel
 check the_gate_judges_a_log_with_folded_kernels
+check a_kernel_that_crosses_the_budget_stays_in_the_sums
+check runs_on_both_sides_of_the_budget_are_alike
+check a_filter_leaves_out_what_folding_moved
 finish

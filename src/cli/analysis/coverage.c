@@ -33,7 +33,7 @@ void add_to_coverage(coverage_sums *sums, const match *m, const kernel_runs *k) 
         if (r->run == last_run)
             continue;
         sums->total.of[r->run] += k->time.of[r->run];
-        if (m->standing == COMPARED)
+        if (m->is_in_sums)
             sums->compared.of[r->run] += k->time.of[r->run];
         else
             sums->left_out_kernels.of[r->run]++;

@@ -39,6 +39,62 @@ static void count_runs_with_it(const selection *input, match *m) {
     }
 }
 
+static bool is_finished(const match *m) {
+    for (const repeat *r = m->first; r < m->end; r++)
+        if (r->kernel->unfinished)
+            return false;
+    return true;
+}
+
+/* ---- Folding ---- */
+
+static bool has_folding(const selection *input) {
+    return input->omitted[OLD].folded_kernels || input->omitted[NEW].folded_kernels;
+}
+
+/* What a run has of a lineage: its own records, and the kernels that are folded into those. */
+typedef struct footprint {
+    uint64_t records, folded;
+} footprint;
+
+static void add_footprint(footprint *sum, const selection *input, const kernel *k) {
+    for (size_t i = k->first; i != NONE; i = input->all.next_record[i]) {
+        sum->records++;
+        sum->folded = plus(sum->folded, input->book->records.at[i].folded);
+    }
+}
+
+static bool is_folded_alike(const selection *input, const match *m, const run_plan plans[SIDES]) {
+    if (!has_folding(input))
+        return true;
+    footprint first = {0};
+    const repeat *r = m->first;
+    for (size_t run = 0; run < plans[OLD].runs + plans[NEW].runs; run++) {
+        footprint own = {0};
+        for (; r < m->end && r->run == run; r++)
+            add_footprint(&own, input, r->kernel);
+        if (run == 0)
+            first = own;
+        if (own.records != first.records || own.folded != first.folded)
+            return false;
+    }
+    return true;
+}
+
+static bool sections_are_whole_tables(const selection *input) {
+    const filters *wanted = &input->wanted;
+    return !input->split_by_group && !wanted->kernels.count && !wanted->skipped_kernels.count &&
+           !wanted->tags.count;
+}
+
+static bool is_in_sums(const selection *input, const match *m) {
+    if (m->standing == ONE_SIDED || m->standing == UNEVEN)
+        return has_folding(input) && sections_are_whole_tables(input) && is_finished(m);
+    return m->standing == COMPARED;
+}
+
+/* ---- Standing ---- */
+
 static standing standing_of(const match *m, const run_plan plans[SIDES]) {
     bool is_named = m->first->kernel->name;
     if (m->first == m->end)
@@ -49,11 +105,8 @@ static standing standing_of(const match *m, const run_plan plans[SIDES]) {
         return CUT_SHORT;
     if (!m->runs[OLD] || !m->runs[NEW])
         return ONE_SIDED;
-    for (const repeat *r = m->first; r < m->end; r++)
-        if (r->kernel->unfinished)
-            return UNEVEN;
     bool in_every_run = m->runs[OLD] == plans[OLD].runs && m->runs[NEW] == plans[NEW].runs;
-    return in_every_run ? COMPARED : UNEVEN;
+    return in_every_run && is_finished(m) ? COMPARED : UNEVEN;
 }
 
 match match_from(const selection *input, const repeat_list *repeats, const repeat *first,
@@ -66,5 +119,8 @@ match match_from(const selection *input, const repeat_list *repeats, const repea
         m.end++;
     count_runs_with_it(input, &m);
     m.standing = standing_of(&m, plans);
+    if (m.standing == COMPARED && !is_folded_alike(input, &m, plans))
+        m.standing = UNEVEN;
+    m.is_in_sums = is_in_sums(input, &m);
     return m;
 }

@@ -2,7 +2,11 @@
  * its repeats within a run add up.
  *
  * Like is compared with like, so a named kernel counts only if every run of both sides has it, and
- * finished it. Time outside named kernels always counts. */
+ * finished it. Time outside named kernels always counts.
+ *
+ * TICKSLOT_LOG_OVER folds a short kernel into another record. One that crosses that budget makes
+ * both unlike from run to run, while their sum stays right. So they count in the sums only, and not
+ * at all if a filter or a group may have parted them. */
 #ifndef CLI_ANALYSIS_MATCH_H
 #define CLI_ANALYSIS_MATCH_H
 
@@ -22,7 +26,7 @@ repeat_list list_repeats(const selection *input, const section *s, const run_pla
 typedef enum standing {
     COMPARED,
     ONE_SIDED, /* no run of the other side has it */
-    UNEVEN,    /* both sides have it, but some run lacks it or left it unfinished */
+    UNEVEN, /* both sides have it, but some run lacks it, left it unfinished or folded otherwise */
     CUT_SHORT, /* the old side always finished it, and the new side did not */
     IN_NO_RUN
 } standing;
@@ -32,6 +36,7 @@ typedef struct match {
     const repeat *first, *end; /* those in whole runs */
     const repeat *next;        /* where the next lineage begins */
     standing standing;
+    bool is_in_sums;               /* of wholes and timers; always if it is COMPARED */
     size_t runs[SIDES];            /* how many have it */
     size_t unfinished_runs[SIDES]; /* a process in no whole run counts as one */
 } match;

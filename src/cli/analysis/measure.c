@@ -37,8 +37,6 @@ static void note_which_passes_ran(measurer *m) {
 static void add_to_section(measurer *m) {
     m->compared++;
     add_by_run(&m->whole, &m->kernel.time);
-    if (!m->whole.is_exact)
-        add_moments(&m->moments, &m->kernel);
     for (size_t i = 0; i < m->kernel.set.used; i++) {
         const pass_runs *p = &m->kernel.set.passes.at[i];
         pass_runs *sum = pass_of(&m->passes, p->timer);
@@ -87,9 +85,14 @@ static void take_kernel(measurer *m, const match *found) {
     fill_kernel_runs(&m->kernel, found);
     add_to_coverage(&m->coverage, found, &m->kernel);
     note_which_passes_ran(m);
+    if (found->is_in_sums)
+        add_to_section(m);
+    if (found->is_in_sums && found->standing != COMPARED && found->first->kernel->name)
+        m->found.in_sums_only++;
     switch (found->standing) {
     case COMPARED:
-        add_to_section(m);
+        if (!m->whole.is_exact)
+            add_moments(&m->moments, &m->kernel);
         if (found->first->kernel->name)
             add_kernel_row(m, found->first->kernel);
         break;
@@ -98,7 +101,7 @@ static void take_kernel(measurer *m, const match *found) {
         add_unmatched_row(m, found);
         break;
     case UNEVEN:
-        m->found.uneven++;
+        m->found.uneven += !found->is_in_sums;
         break;
     case IN_NO_RUN:
         break;

@@ -19,6 +19,7 @@ typedef struct measurements {
     change_list wholes, timers, kernels; /* the rows of one section are together */
     change_list unmatched; /* kernels that only one side has, or that only the old side finishes */
     size_t uneven;         /* kernels that both sides have, but not every run, or not finished */
+    size_t in_sums_only;   /* kernels that are not compared, because of folding; see match.h */
     memory_change memory;
 } measurements;
 

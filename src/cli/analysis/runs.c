@@ -109,12 +109,15 @@ static void infer_runs(const selection *input, job *jobs, run_plan *plan) {
 
 /* ---- Runs that died early ---- */
 
-/* By run. The caller frees them. */
+/* By run, with those that are folded. The caller frees them. */
 static double *count_kernels(const logbook *book, const job *jobs, const run_plan *plan) {
     double *kernels = allocate(plan->runs, sizeof *kernels);
     for (size_t i = 0; i < book->processes.count; i++)
         if (plan->run_of[i] != NONE)
             kernels[plan->run_of[i]] += (double)jobs[i].named;
+    for (const record *r = book->records.at; r < book->records.at + book->records.count; r++)
+        if (r->folded && plan->run_of[r->process] != NONE)
+            kernels[plan->run_of[r->process]] += (double)r->folded;
     return kernels;
 }
 

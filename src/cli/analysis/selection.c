@@ -131,6 +131,7 @@ static bool has_sides(const logbook *book) {
 
 selection select_from(const logbook *book, const selection_rules *rules) {
     selection input = {.book = book,
+                       .wanted = rules->wanted,
                        .names.rules = rules->renames,
                        .group_by = rules->group_by,
                        .split_by_group = rules->group_by && rules->section_per_group,

@@ -47,6 +47,7 @@ typedef struct shown_timer {
 
 typedef struct selection {
     const logbook *book;
+    filters wanted;         /* its patterns are still the rules' */
     kernel_set all;         /* those that the filters left out too */
     shown_timer *timers;    /* by index in the logbook */
     LIST(section) sections; /* by table, then by group; both sides' kernels are in each */

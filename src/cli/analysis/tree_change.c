@@ -38,7 +38,7 @@ static repeat_list list_compared_repeats(const tree_maker *m) {
     repeat_list all = list_repeats(m->input, m->section, m->plans), compared = {0};
     for (const repeat *r = all.at; r < all.at + all.count;) {
         match found = match_from(m->input, &all, r, m->plans);
-        if (found.standing == COMPARED)
+        if (found.is_in_sums)
             for (const repeat *each = found.first; each < found.end; each++)
                 PUSH(compared, *each);
         r = found.next;
@@ -148,9 +148,9 @@ static void hand_down_verdicts(tree_change *tree, const comparison *c) {
         if (path->row == NONE || !has_moved(&c->rows.timers.at[path->row]))
             continue;
         size_t paths = paths_of_row[path->row];
-        path->has_verdict = paths == 1 || has_moved_alike(path, &c->rows.timers.at[path->row],
-                                                          c->rules.threshold,
-                                                          path_risk / (double)paths);
+        path->has_verdict =
+            paths == 1 || has_moved_alike(path, &c->rows.timers.at[path->row], c->rules.threshold,
+                                          path_risk / (double)paths);
     }
     free(paths_of_row);
 }

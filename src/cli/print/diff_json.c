@@ -110,6 +110,7 @@ void write_comparison_facts(json_writer *out, const selection *input, const comp
     write_real(out, "threshold", c->rules.threshold);
     write_real(out, "min_share", c->rules.min_share);
     write_uint(out, "uneven_kernels", c->rows.uneven);
+    write_uint(out, "kernels_in_sums_only", c->rows.in_sums_only);
     write_memory(out, &c->rows.memory);
     write_table_coverage(out, &c->rows);
 }

@@ -73,7 +73,10 @@ static void put_left_out(tks_text *lines, const comparison *c) {
         added += !c->rows.unmatched.at[i].ran[OLD];
         gone += !c->rows.unmatched.at[i].ran[NEW];
     }
-    if (added || gone)
+    if (c->rows.in_sums_only)
+        put_line(lines, "In the sums only: %s that may be folded otherwise from run to run.",
+                 counted(c->rows.in_sums_only, "kernel").text);
+    else if (added || gone)
         put_line(lines, "Not compared: %s and %s gone.", counted(added, "new kernel").text,
                  grouped(gone).text);
     if (c->rows.uneven)
