@@ -55,7 +55,7 @@ names_stay_text() {
 
 ab_writes_the_page_of_its_runs() { browse comparison ab; }
 
-for scene in json groups filters outdated narrow keys dots; do
+for scene in json groups filters outdated narrow clicks keys dots; do
     check on_a_corpus "$scene"
 done
 for browser in "$FIREFOX" "$CHROMIUM"; do

@@ -242,6 +242,18 @@ tables_and_spawners_stay_out_of_each_others_sums() {
     has out ' library: PARSE$'
 }
 
+# As on the clock of pages, where most passes touch no new one.
+growth_from_nothing_is_a_regression() {
+    for cost in 0 160; do
+        made_up 'for (r = 1; r <= 10; r++) { pass("A", 40000); pass("B", '$cost'); kernel("k", r, 0, text("run", r)) }' >"b$cost"
+    done
+    exits 1 diff b0 b160
+    has out '^Regression in: b$'
+    run diff --json b160 b0
+    is '.verdict, .rows[0].verdict' 'improvement improvement'
+}
+
+check growth_from_nothing_is_a_regression
 check the_exit_status_gives_the_verdict
 check changes_under_the_threshold_are_ignored
 check one_run_a_side_shows_the_change_and_cannot_judge

@@ -150,6 +150,24 @@ a_new_side_that_failed_is_told_beside_a_regression() {
     lacks out Also
 }
 
+the_filters_are_named() {
+    runs 10 1 >old
+    runs 10 1.3 >new
+    run diff --markdown --timer A --skip 'k[12]' old new
+    has out '^> Filtered by `--timer A` `--skip k\[12\]`\.$'
+}
+
+a_long_name_keeps_its_file_before_its_tags() {
+    runs 10 1 >old
+    runs 10 3 >new
+    edit '.kernel |= "/home/me/project/shaders/post/effects/of/all/kinds/" + . + ".frag"
+        | .tags = {stage: "fragment", target: "amd/gfx1100", variant: "hdr_msaa4"}' old new
+    exits 1 diff --markdown old new
+    has out '^\| `/home/me/project/shaders/post/…/k3.frag \[stage=fragment, target=amd/gfx1100, variant=hdr_msaa4\]` '
+}
+
+check the_filters_are_named
+check a_long_name_keeps_its_file_before_its_tags
 check the_verdict_comes_first_and_only_what_moved_is_listed
 check a_doubt_has_its_cause_and_its_remedy
 check unfinished_kernels_trifles_and_unproven_rows_are_listed

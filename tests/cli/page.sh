@@ -58,6 +58,29 @@ a_log_with_no_named_kernel_makes_a_page() {
     browse report unnamed
 }
 
+# As on a cache miss.
+a_pass_that_only_one_run_has_still_ranks_kernels() {
+    made_up 'for (r = 1; r <= 3; r++) for (i = 1; i <= 2; i++) {
+        pass("PARSE", jitter(1000)); pass("NOTHING", r == 3 ? 70 : 0); if (r == 1) pass("BUILD", 50000 * i)
+        kernel("k" i, r, 0, text("run", r))
+    }' >log
+    browse report rare
+}
+
+a_link_finds_a_namesake_by_its_tags() {
+    for slow in 1 2; do
+        made_up 'for (i = 1; i <= 2; i++) {
+            pass("A", i == '$slow' ? 9000 : 1000); kernel("main", 1, 0, key("tags", "{\"simd\":\"" 8 * i "\"}"))
+        }' >"log$slow"
+    done
+    browse report namesakes
+}
+
+the_growth_card_says_what_had_no_size() {
+    made_up 'for (i = 1; i <= 40; i++) { pass("A", jitter(1000 * i)); kernel("k" i, 1, i % 2 * i) }' >log
+    browse report sizeless
+}
+
 a_hundred_thousand_kernels_stay_usable() {
     made_up 'for (i = 1; i <= 100000; i++) {
         n = int(10 * 1000 ^ random()); pass("A", jitter(900 * n) + (i == 77777) * 1e9); pass("B", jitter(n * n))
@@ -66,7 +89,7 @@ a_hundred_thousand_kernels_stay_usable() {
     browse report large
 }
 
-for scene in json show repeats filtered passes groups outdated narrow phone clicks dots keys search; do
+for scene in json show repeats filtered passes groups outdated narrow phone clicks dots keys search cover; do
     check on_a_corpus "$scene"
 done
 for browser in "$FIREFOX" "$CHROMIUM"; do
@@ -81,5 +104,8 @@ check names_stay_text
 check a_log_with_only_the_fixed_keys_makes_a_page
 check a_timer_too_short_to_trust_is_marked
 check a_log_with_no_named_kernel_makes_a_page
+check a_pass_that_only_one_run_has_still_ranks_kernels
+check a_link_finds_a_namesake_by_its_tags
+check the_growth_card_says_what_had_no_size
 check a_hundred_thousand_kernels_stay_usable
 finish

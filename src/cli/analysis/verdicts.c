@@ -30,8 +30,15 @@ static verdict judge_shift(estimate shift, test_limits limits) {
 
 /* ---- Each row by itself ---- */
 
+/* A timer that was called may have cost nothing, as on the clock of pages. */
+static bool has_figure_on(const change *row, int side) {
+    return row->ns[side] || row->calls[side];
+}
+
 static bool is_testable(const change *row) {
-    return row->log_ratio.freedom > 0 && row->ns[OLD] && row->ns[NEW] && !row->too_short;
+    bool has_figures = has_figure_on(row, OLD) && has_figure_on(row, NEW);
+    return row->log_ratio.freedom > 0 && has_figures && (row->ns[OLD] || row->ns[NEW]) &&
+           !row->too_short;
 }
 
 static verdict judge_change(const change *row, test_limits limits) {

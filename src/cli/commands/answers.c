@@ -67,7 +67,7 @@ int answer_diff(const selection *input, const options *given) {
     comparison result = compare_sides(input, &given->comparison);
     int status = status_of(&result);
     /* The page comes first, since a reader of stdout that leaves early ends the command. */
-    if (given->html && !write_page_file(given->html, input, &result, &given->selection.wanted))
+    if (given->html && !write_page_file(given->html, input, &result))
         status = EXIT_ERROR;
     if (given->json)
         write_comparison(input, &result, &given->layout);
@@ -80,8 +80,9 @@ int answer_diff(const selection *input, const options *given) {
 }
 
 int answer_html(const selection *input, const options *given) {
+    (void)given;
     overview result = take_overview(input);
-    print_page(input, &result, &given->selection.wanted);
+    print_page(input, &result);
     free_overview(&result);
     return 0;
 }

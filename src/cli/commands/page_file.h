@@ -9,7 +9,6 @@
  * are those to be compared, which may still be empty. */
 void check_page_file(const char *name, char *const *logs, size_t log_count);
 /* False, after a message, if it fails. */
-bool write_page_file(const char *name, const selection *input, const comparison *c,
-                     const filters *wanted);
+bool write_page_file(const char *name, const selection *input, const comparison *c);
 
 #endif

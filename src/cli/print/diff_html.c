@@ -34,15 +34,19 @@ static void write_section_title(json_writer *out, const selection *input, const 
     write_words(out, "section", &title);
 }
 
+static void write_name_and_tags(json_writer *out, const kernel *k) {
+    tks_text tags = {0};
+    write_string(out, "name", shown_name(k));
+    put_tags_and_key(&tags, k);
+    write_words(out, "tags", &tags);
+}
+
 static void write_row_words(json_writer *out, const telling *t, const change *row) {
     begin_object(out, "says");
-    tks_text title = {0};
     if (row->kernel)
-        put_kernel_title(&title, row->kernel);
+        write_name_and_tags(out, row->kernel);
     else
-        tks_put(&title, row_label(t->input, t->c, row));
-    write_string(out, "name", string_of(&title));
-    tks_text_free(&title);
+        write_string(out, "name", row_label(t->input, t->c, row));
     write_section_title(out, t->input, row);
     change_range range = own_range(row);
     write_string(out, "change", percent_of_change(t->c, range.change).text);
@@ -121,13 +125,13 @@ static void write_trees(json_writer *out, const telling *t, const tree_changes *
 }
 
 void write_comparison_page(FILE *to, const selection *input, const comparison *c,
-                           const tree_changes *trees, const filters *wanted) {
+                           const tree_changes *trees) {
     const telling t = {input, c, tks_put_visible};
     json_writer out = {.to = to, .in_html = true};
     fputs((const char *)comparison_page_before_data, to);
     begin_object(&out, NULL);
     write_comparison_facts(&out, input, c);
-    write_filters(&out, wanted);
+    write_filters(&out, input);
     write_sentences(&out, &t);
     write_true_totals(&out, &t);
     write_rows(&out, "tables", &t, &c->rows.wholes, write_whole_change);

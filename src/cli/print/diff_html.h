@@ -8,6 +8,6 @@
 #include "../analysis/tree_change.h"
 
 void write_comparison_page(FILE *to, const selection *input, const comparison *c,
-                           const tree_changes *trees, const filters *wanted);
+                           const tree_changes *trees);
 
 #endif

@@ -5,6 +5,7 @@
 #include "diff_notes.h"
 #include "markdown.h"
 #include "units.h"
+#include "wording.h"
 
 enum { USUAL_TIMERS = 10, FEW = 3 };
 
@@ -151,10 +152,20 @@ static void print_kernels(const telling *t, const layout *how, grid_maker *make_
     print_choice(t, make_grid, &chosen);
 }
 
+/* Whoever reads this has not seen the command line. */
+static void put_filter_note(tks_text *lines, const telling *t) {
+    tks_text options = {0};
+    put_filters(&options, t->input, t->put_name);
+    if (options.length)
+        put_line(lines, "Filtered by%s.", string_of(&options));
+    tks_text_free(&options);
+}
+
 static void print_opening(const telling *t) {
     tks_text lines = {0};
     put_conclusion(&lines, t);
     print_markdown_lines("### ", &lines);
+    put_filter_note(&lines, t);
     put_remedy(&lines, t);
     put_warnings(&lines, t);
     print_markdown_lines("> ", &lines);

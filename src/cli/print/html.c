@@ -141,7 +141,7 @@ static void write_growth_row(const page_writer *w, const scaling_row *row) {
 }
 
 static void write_growth_table(const page_writer *w, const scaling_table *table) {
-    tks_text heading = {0}, obstacle = {0};
+    tks_text heading = {0}, obstacle = {0}, sizeless = {0};
     begin_object(w->out, NULL);
     if (w->input->group_by) {
         write_string(w->out, "group", table->of->group);
@@ -152,6 +152,8 @@ static void write_growth_table(const page_writer *w, const scaling_table *table)
     write_words(w->out, "heading", &heading);
     put_obstacle(&obstacle, table->obstacle);
     write_words(w->out, "obstacle", &obstacle);
+    put_sizeless_notes(&sizeless, w->input, &table->coverage);
+    write_words(w->out, "sizeless", &sizeless);
     begin_array(w->out, "rows");
     for (size_t i = 0; table->obstacle == NO_OBSTACLE && i < table->rows.count; i++)
         write_growth_row(w, &table->rows.at[i]);
@@ -188,13 +190,13 @@ static void write_sections(const page_writer *w) {
     end_array(w->out);
 }
 
-void print_page(const selection *input, const overview *result, const filters *wanted) {
+void print_page(const selection *input, const overview *result) {
     json_writer out = {.to = stdout, .in_html = true};
     tks_text warnings = {0};
     fputs((const char *)report_page_before_data, stdout);
     begin_object(&out, NULL);
     write_log_facts(&out, input);
-    write_filters(&out, wanted);
+    write_filters(&out, input);
     write_bool(&out, "filters_timers", input->filters_timers);
     write_bool(&out, "rolled_up", input->rolled_up);
     put_omission_notes(&warnings, input);

@@ -9,7 +9,6 @@
 
 #include "../analysis/overview.h"
 
-/* The page tells its reader of the filters. */
-void print_page(const selection *input, const overview *result, const filters *wanted);
+void print_page(const selection *input, const overview *result);
 
 #endif

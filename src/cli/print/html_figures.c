@@ -1,6 +1,7 @@
 #include "html_figures.h"
 
 #include "../../record/faults.h"
+#include "../analysis/best_runs.h"
 #include "json_parts.h"
 #include "library_table.h"
 #include "show.h"
@@ -21,19 +22,9 @@ void write_words(json_writer *out, const char *key, tks_text *words) {
     tks_text_free(words);
 }
 
-static void put_patterns(tks_text *words, const char *option, const pattern_list *patterns) {
-    for (size_t i = 0; i < patterns->count; i++)
-        put_part(words, " %s %s", option, patterns->at[i]);
-}
-
-void write_filters(json_writer *out, const filters *wanted) {
+void write_filters(json_writer *out, const selection *input) {
     tks_text words = {0};
-    put_patterns(&words, "--timer", &wanted->timers);
-    put_patterns(&words, "--kernel", &wanted->kernels);
-    put_patterns(&words, "--skip", &wanted->skipped_kernels);
-    put_patterns(&words, "--table", &wanted->tables);
-    for (size_t i = 0; i < wanted->tags.count; i++)
-        put_part(&words, " --where %s=%s", wanted->tags.at[i].name, wanted->tags.at[i].value);
+    put_filters(&words, input, tks_put);
     write_words(out, "filters", &words);
 }
 
@@ -167,7 +158,8 @@ typedef struct kernel_writer {
     const selection *input;
     const overview *result;
     profiler profiles;
-    sampler samples;
+    const sample_set *samples;
+    best_runs best;
 } kernel_writer;
 
 static void write_name(kernel_writer *w, const kernel *k) {
@@ -190,19 +182,16 @@ static void write_name(kernel_writer *w, const kernel *k) {
     write_uint(w->out, "place", k->place);
 }
 
-static void write_least_row(json_writer *out, timer_row row) {
-    write_index(out, NULL, row.timer);
-    write_uint(out, NULL, row.self_ns);
-    write_uint(out, NULL, row.total_ns);
-}
-
 static void write_least(kernel_writer *w, const sample *s) {
-    const tally *least = tally_sample(&w->samples, s);
+    find_best_runs(&w->best, w->samples, s);
     begin_array(w->out, "least");
-    for (size_t i = 0; i < least->timers.present.count; i++)
-        if (w->input->timers[least->timers.present.at[i]].chosen)
-            write_least_row(w->out, row_of_timer(least, least->timers.present.at[i]));
-    write_least_row(w->out, row_of_timer(least, NONE));
+    for (size_t i = 0; i < w->best.timers.count; i++) {
+        const best_run *run = &w->best.timers.at[i];
+        write_index(w->out, NULL, run->timer);
+        write_uint(w->out, NULL, run->self_ns);
+        write_uint(w->out, NULL, run->total_ns);
+        write_uint(w->out, NULL, run->wall_ns);
+    }
     end_array(w->out);
 }
 
@@ -236,8 +225,12 @@ static void write_kernel(kernel_writer *w, const kernel *k) {
 
 void write_listed_kernels(json_writer *out, const selection *input, const overview *result,
                           const overview_table *table) {
-    kernel_writer w = {out, input, result, new_profiler(input),
-                       new_sampler(input, &table->samples)};
+    kernel_writer w = {out,
+                       input,
+                       result,
+                       new_profiler(input),
+                       &table->samples,
+                       new_best_runs(input, table->summary->of)};
     const index_list *ranked = &table->slowest->rows;
     write_uint(out, "ranked", ranked->count);
     begin_array(out, "listed");
@@ -249,6 +242,6 @@ void write_listed_kernels(json_writer *out, const selection *input, const overvi
         end_object(out);
     }
     end_array(out);
-    free_sampler(&w.samples);
+    free_best_runs(&w.best);
     free_profiler(&w.profiles);
 }

@@ -11,7 +11,7 @@ void write_index(json_writer *out, const char *key, size_t index);
 /* Frees the text, and writes nothing if it is empty. */
 void write_words(json_writer *out, const char *key, tks_text *words);
 /* The options that left something out, as they were typed. */
-void write_filters(json_writer *out, const filters *wanted);
+void write_filters(json_writer *out, const selection *input);
 /* The row's marks as the log has them, and one more bit for "too short". */
 unsigned mark_bits(const timer_row *row);
 

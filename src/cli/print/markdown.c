@@ -2,6 +2,7 @@
 
 /* In characters. The end gets more, since a path has its file there, and a kernel its tags. */
 enum { KEPT_AT_START = 30, KEPT_AT_END = 50, LONGEST_NAME = KEPT_AT_START + 1 + KEPT_AT_END };
+#define ELLIPSIS "\xE2\x80\xA6"
 
 /* ---- Names ---- */
 
@@ -18,16 +19,42 @@ static size_t count_characters(const char *at) {
     return count;
 }
 
+/* Keeps the start, and returns where the end that is to be kept begins. */
+static const char *drop_middle(tks_text *to, const char *name) {
+    size_t count = count_characters(name);
+    if (count <= LONGEST_NAME)
+        return name;
+    tks_put_bytes(to, name, (size_t)(skip_characters(name, KEPT_AT_START) - name));
+    tks_put(to, ELLIPSIS);
+    return skip_characters(name, count - KEPT_AT_END);
+}
+
+/* The last slash before any tags, or else the start. */
+static const char *find_file(const char *name) {
+    const char *tags = strstr(name, " ["), *file = name;
+    for (const char *at = name; *at && at != tags; at++)
+        if (*at == '/' || *at == '\\')
+            file = at;
+    return file;
+}
+
+/* Where long tags would push out a path's file, its folders go instead. */
+static const char *drop_folders(tks_text *to, const char *name) {
+    const char *file = find_file(name), *middle = skip_characters(name, KEPT_AT_START);
+    if (count_characters(file) <= KEPT_AT_END)
+        return name;
+    tks_put_bytes(to, name, (size_t)((file < middle ? file : middle) - name));
+    if (file > middle)
+        tks_put(to, ELLIPSIS);
+    return file;
+}
+
 static tks_text visible_and_short(const char *name) {
     tks_text whole = {0}, cut = {0};
     tks_put_visible(&whole, name);
-    const char *start = string_of(&whole);
-    size_t count = count_characters(start);
-    if (count <= LONGEST_NAME)
-        return whole;
-    tks_put_bytes(&cut, start, (size_t)(skip_characters(start, KEPT_AT_START) - start));
-    tks_put(&cut, "\xE2\x80\xA6"); /* an ellipsis */
-    tks_put(&cut, skip_characters(start, count - KEPT_AT_END));
+    const char *rest = drop_folders(&cut, string_of(&whole));
+    rest = drop_middle(&cut, rest);
+    tks_put(&cut, rest);
     tks_text_free(&whole);
     return cut;
 }

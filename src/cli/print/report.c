@@ -73,6 +73,9 @@ static void print_flat(const selection *input, const summary *s) {
     if (s->named && s->timers.count)
         say(FAINT, "Median, 95th and Worst are of self %s, in the kernels that called the timer.",
             time_or_cost(input));
+    if (s->named && s->timers.count && s->runs > 1)
+        say(FAINT,
+            "They count every run, stalls too; 'outliers --timer' takes each kernel at its best.");
 }
 
 void put_report_notes(tks_text *lines, const selection *input, const summary *s) {

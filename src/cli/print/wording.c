@@ -80,6 +80,30 @@ void add_group_cell(grid *g, const selection *input, const char *group) {
     tks_text_free(&title);
 }
 
+static void put_option(tks_text *text, name_writer *put_name, char *option) {
+    tks_put(text, " ");
+    put_name(text, option);
+    free(option);
+}
+
+void put_filters(tks_text *text, const selection *input, name_writer *put_name) {
+    const filters *wanted = &input->wanted;
+    const struct {
+        const char *option;
+        const pattern_list *patterns;
+    } lists[] = {{"timer", &wanted->timers},
+                 {"kernel", &wanted->kernels},
+                 {"skip", &wanted->skipped_kernels},
+                 {"table", &wanted->tables}};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t at = 0; at < lists[i].patterns->count; at++)
+            put_option(text, put_name,
+                       formatted("--%s %s", lists[i].option, lists[i].patterns->at[at]));
+    for (size_t i = 0; i < wanted->tags.count; i++)
+        put_option(text, put_name,
+                   formatted("--where %s=%s", wanted->tags.at[i].name, wanted->tags.at[i].value));
+}
+
 void introduce_section(const selection *input, const section *s) {
     bool is_first = s == input->sections.at;
     if (!is_first)

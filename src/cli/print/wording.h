@@ -31,6 +31,9 @@ void put_group_title(tks_text *text, const selection *input, const char *group);
 void add_kernel_cell(grid *g, const kernel *k);
 void add_group_cell(grid *g, const selection *input, const char *group);
 
+/* " --timer RA --skip a*": the options that left something out. Each goes through `put_name`. */
+void put_filters(tks_text *text, const selection *input, name_writer *put_name);
+
 /* Prints what tells the section from the others, if anything does. */
 void introduce_section(const selection *input, const section *s);
 /* What a study of sizes made of repeats, and how much time had no size. */

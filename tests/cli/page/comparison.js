@@ -62,6 +62,10 @@ const FIGURES = {
         assert.match(await reader.value("#section"), /^stage=vert/);
         const whole = json("diff", "--group-by", "stage", "old", "new").tables.find(row => row.group.includes("vert"));
         assert.match(await reader.text("#flame-readout"), new RegExp(`${duration(whole.old_total_ns)}, then ${duration(whole.total_ns)}`));
+        await reader.click("#timers td a", "unroll");
+        assert.equal(await reader.count("#timers .picked"), 1);
+        const group = await reader.text("#timers .picked .aside");
+        assert.deepEqual((await kernelNames(reader)).filter(name => !name.startsWith(group)), []);
     },
 
     async filters(reader) {
@@ -106,15 +110,28 @@ const USE = {
     async outdated(reader) {
         await openPage(reader);
         await reader.open("page.html", "#pass=GONE&kernel=lost&kernels-page=99&zoom=y");
-        assert.match(await reader.text("#lacking"), /pass=GONE.*kernel=lost/s);
+        assert.match(await reader.text("#lacking"), /zoom=y.*pass=GONE.*kernel=lost/s);
         assert.match(await reader.text("#kernels-pager"), /31 to 41 of 41/);
+        const last = (await kernelNames(reader)).at(-1);
+        await reader.open("page.html", `#${new URLSearchParams({kernel: last})}`);
+        assert.equal(await reader.page.$eval("#kernels .picked td", cell => cell.textContent), last);
     },
 
     async narrow(reader) {
         await reader.resize(800);
         await openPage(reader);
         assert.deepEqual(await reader.cutAmong("html, td, .flame button, .shortened .end"), []);
-        assert.match(await reader.text("#kernels .shortened .end"), /^\/k\d+\.frag/);
+        assert.match(await reader.text("#kernels .shortened .end"), /^\/k\d+\.frag$/);
+    },
+
+    async clicks(reader) {
+        await reader.resize(800, 600);
+        await openPage(reader);
+        const link = await reader.find("#timers td a", "unroll");
+        await link.scrollIntoView();
+        const before = await link.boundingBox();
+        await reader.click("#timers td a", "unroll");
+        assert.deepEqual(await (await reader.find("#timers td a", "unroll")).boundingBox(), before);
     },
 
     async keys(reader) {

@@ -96,6 +96,24 @@ const FIGURES = {
         assert.equal((await kernelNames(reader))[0], named(21));
     },
 
+    async rare(reader) {
+        await openPage(reader);
+        for (const timer of ["BUILD", "NOTHING", "PARSE"]) {
+            await reader.choose("#pass", timer.toLowerCase());
+            const {rows} = json("outliers", "--timer", timer, "log");
+            assert.equal(rows.length, 2);
+            assert.deepEqual((await reader.rows("kernels", "Kernel", "Self")).sort(), rows.map(row => [row.kernel, duration(row.self_ns)]).sort());
+        }
+        await reader.choose("#pass", "build");
+        assert.match(String(await reader.column("kernels", "% of kernel")), /^9[89]\.\d,9[78]\.\d$/);
+    },
+
+    async sizeless(reader) {
+        await openPage(reader, "--by", "N");
+        const [note] = tickslot("scaling", "--by", "N", "log").match(/^Left out: .*/m);
+        assert.ok((await reader.text("#growth-notes")).includes(note));
+    },
+
     async groups(reader) {
         await openPage(reader, "--group-by", "stage");
         assert.deepEqual((await reader.rows("groups", "Group", "Kernels")).sort(), [["stage=frag", "30"], ["stage=vert", "30"]]);
@@ -175,10 +193,22 @@ const ADDRESS = {
         assert.equal(await reader.value("#table"), "Table library");
     },
 
+    // The two kernels change places from one log to the next.
+    async namesakes(reader) {
+        tickslot("html", "-o", "first.html", "log1");
+        tickslot("html", "-o", "second.html", "log2");
+        for (const title of ["main [simd=8]", "main [simd=16]"]) {
+            await reader.open("first.html");
+            await reader.click("#kernels a.kernel", title);
+            await reader.open("second.html", new URL(reader.page.url()).hash);
+            assert.ok((await reader.page.$eval("#kernel-name", name => name.textContent)).startsWith(title));
+        }
+    },
+
     async outdated(reader) {
         await openPage(reader);
         await reader.open("page.html", "#pass=GONE&kernel=lost&kernels-page=99&kernels-sort=x&zoom=y");
-        assert.match(await reader.text("#warnings"), /asks for the pass .GONE. and the kernel .lost./);
+        assert.match(await reader.text("#warnings"), /asks for the pass .GONE. and the kernel .lost. and the zoom .y./);
         assert.match(await reader.text("#kernels-pager"), /49 to 60 of 60/);
     },
 };
@@ -251,6 +281,22 @@ const USE = {
             assert.deepEqual(await reader.view(), view);
         }
         assert.equal(await reader.value("#search"), "");
+    },
+
+    // Wherever the list stands in the window, the kernel's table leaves its rows in sight.
+    async cover(reader) {
+        await reader.resize(800);
+        for (const top of [10, 200, 330]) {
+            await openPage(reader);
+            await reader.page.$eval("#kernels-card", (card, at) => scrollBy(0, card.getBoundingClientRect().top - at), top);
+            await reader.type("#search", "k2");
+            const covered = await reader.page.$$eval("#kernels a.kernel", links => links.filter(link => {
+                const {x, y} = link.getBoundingClientRect();
+                return document.elementFromPoint(x + 2, y + 2)?.closest("#detail");
+            }).length);
+            assert.equal(covered, 0);
+            assert.ok(await isInView(reader, "#kernel-table"));
+        }
     },
 
     async search(reader) {

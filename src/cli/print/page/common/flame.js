@@ -20,6 +20,7 @@ class Flame {
         this.ruler = document.createElement("canvas").getContext("2d");
     }
 
+    // Gives the first id of the zoom that the tree lacks, if any.
     show(root) {
         const trail = [root];
         for (const id of address.getAll(this.zoomKey)) {
@@ -35,6 +36,7 @@ class Flame {
         this.element.style.height = `${bars.reduce((rows, bar) => Math.max(rows, bar.row + 1), 0) * BAR_HEIGHT}px`;
         this.element.onmouseleave = () => this.tellOf(trail.at(-1));
         this.tellOf(trail.at(-1));
+        return address.getAll(this.zoomKey)[trail.length - 1];
     }
 
     wordsFor(node) {

@@ -49,10 +49,11 @@ function addElement(parent, tag, text = "", className = "") {
 
 // Where room is short, a path loses its middle and keeps its file name. Any other long name keeps its end.
 function addShortened(parent, name) {
-    const LONG = 48, END = 12;
+    const LONG = 48, END = 12, SHORT = 6;
     const letters = [...name];
     let split = Math.max(letters.lastIndexOf("/"), letters.lastIndexOf("\\"), 0);
     if (letters.length - split > LONG) split = letters.length - END;
+    if (split < SHORT) split = 0;
     const whole = addElement(parent, "span", "", "shortened");
     whole.title = visible(name);
     if (split) addElement(whole, "span", letters.slice(0, split).join(""), "start");

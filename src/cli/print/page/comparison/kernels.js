@@ -2,19 +2,20 @@
 
 const KERNELS_A_PAGE = 15;
 const kernelTable = new Table("kernels", {pageSize: KERNELS_A_PAGE});
-const plot = new Plot(byId("plot"), {onPick: turnTo, onHover: dot => tellOfKernel(dot?.item), xText: axisAmount});
+const plot = new Plot(byId("plot"), {onPick: row => address.go(toPlaceOf(row)), onHover: dot => tellOfKernel(dot?.item), xText: axisAmount});
 
 // What decides the verdict comes first, and what could not be compared next.
 const allKernels = [...data.unmatched.filter(hasMoved), ...data.kernels.filter(hasMoved),
                     ...data.unmatched.filter(row => !hasMoved(row)), ...data.kernels.filter(row => !hasMoved(row))];
 
+const tagsOf = row => row.says.tags ?? "";
 const aroundOf = row => row.outer === null ? "" : ` in ${row.outer}`;
 
 // The address holds a kernel's title. The few that share one are numbered.
 function nameKernels() {
     const turns = new Map();
     for (const row of allKernels) {
-        row.title = sectionOf(row) + row.says.name + aroundOf(row);
+        row.title = sectionOf(row) + row.says.name + tagsOf(row) + aroundOf(row);
         const turn = (turns.get(row.title) ?? 0) + 1;
         turns.set(row.title, turn);
         row.id = turn > 1 ? `${row.title} (${turn})` : row.title;
@@ -34,8 +35,9 @@ function countBy(rows, keyOf) {
 
 // ---- Which kernels are listed ----
 
-// Unaccounted time has no id.
-const passOf = row => row.says.mostly_in === undefined ? undefined : row.timer ?? "(unaccounted)";
+// Each table or group has passes of its own. Unaccounted time has no id.
+const passKeyOf = row => sectionOf(row) + (row.timer ?? "(unaccounted)");
+const passOf = row => row.says.mostly_in === undefined ? undefined : passKeyOf(row);
 const verdictOf = row => row.says.verdict;
 const passes = countBy(allKernels, passOf), verdicts = countBy(allKernels, verdictOf);
 
@@ -63,6 +65,7 @@ function addKernelName(cell, row) {
     const link = addLink(cell, `kernel ${row.id}`, {kernel: row.id});
     link.className = "main";
     addShortened(link, row.says.name);
+    link.append(visible(tagsOf(row)));
     addElement(cell, "span", aroundOf(row), "aside");
 }
 
@@ -111,10 +114,10 @@ function tellOfKernel(pointedAt) {
     byId("plot-readout").textContent = visible(words);
 }
 
-function turnTo(row) {
+function toPlaceOf(row) {
     const place = sortRows(kernelColumns, listKernels([]), address.get("kernels-sort")).indexOf(row);
     const page = Math.floor(place / KERNELS_A_PAGE) + 1;
-    address.go({"kernel": row.id, "kernels-page": page > 1 ? page : null});
+    return {"kernel": row.id, "kernels-page": page > 1 ? page : null};
 }
 
 // ---- The cards ----
@@ -133,7 +136,7 @@ function setUpKernels() {
     nameKernels();
     const entries = (groups, textOf) => [...groups.values()].map(group => [group.key, `${textOf(group)}: ${grouped(group.count)}`]);
     fillMenu(byId("show"), [["", `all: ${grouped(allKernels.length)}`], ...entries(verdicts, group => group.key)], "");
-    fillMenu(byId("pass"), [["", "mostly in any pass"], ...entries(passes, group => group.first.says.mostly_in)], "");
+    fillMenu(byId("pass"), [["", "mostly in any pass"], ...entries(passes, ({first}) => sectionOf(first) + first.says.mostly_in)], "");
     byId("show").onchange = event => address.go({...NEW_LIST, show: event.target.value || null});
     byId("pass").onchange = event => address.go(toPass(event.target.value || null));
     followSearchBox(byId("search"), NEW_LIST);

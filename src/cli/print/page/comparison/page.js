@@ -31,22 +31,17 @@ function goBack(event) {
     else if (key) address.go({...NEW_LIST, [key]: null});
 }
 
-// A timer's link changes the list of kernels, which may be out of sight.
-function showKernelsOfTimer(event) {
-    if (event.defaultPrevented && event.target.dataset.key?.startsWith("timer "))
-        byId("kernels-card").scrollIntoView({block: "nearest"});
-}
-
-// A link to a kernel opens at the list. A reload keeps the reader's place.
+// A link to a kernel opens at the list, on the kernel's page. A reload keeps the reader's place.
 function showLinkedKernel() {
-    if (pickedKernel && performance.getEntriesByType("navigation")[0]?.type === "navigate")
-        byId("kernels-card").scrollIntoView();
+    if (!pickedKernel || performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;
+    history.replaceState(null, "", address.after(toPlaceOf(pickedKernel)));
+    address.read();
+    byId("kernels-card").scrollIntoView();
 }
 
 showVerdict();
 setUpTree();
 setUpKernels();
-byId("timers").addEventListener("click", showKernelsOfTimer);
 addEventListener("keydown", goBack);
 redrawOnChange(address.read);
 

@@ -25,11 +25,15 @@ const sideColumns = [timeColumn("old", "Old", oldOf), timeColumn("new", "New", n
 // Counts that repeat exactly have none.
 const anyInterval = rows => rows.some(row => row.says.interval);
 
+function noteLacking(lacking, key, name) {
+    lacking.push(visible(`This comparison has nothing for \u201C${key}=${name}\u201D in the address.`));
+}
+
 // Gives the choice whose name the address holds under the key. If there is none such, the page says so.
 function choose(lacking, key, choices, nameOf) {
     const name = address.get(key);
     if (name === null) return undefined;
     const found = choices.find(choice => nameOf(choice) === name);
-    if (found === undefined) lacking.push(visible(`This comparison has nothing for \u201C${key}=${name}\u201D in the address.`));
+    if (found === undefined) noteLacking(lacking, key, name);
     return found;
 }

@@ -57,8 +57,8 @@ function drawAxis(heading) {
 function addTimerName(cell, row) {
     addElement(cell, "span", sectionOf(row), "aside");
     const label = visible(row.says.name);
-    if (passes.has(row.timer))
-        addLink(cell, `timer ${sectionOf(row)}${row.timer}`, toPass(row.timer)).append(label);
+    if (row.timer && passes.has(passKeyOf(row)))
+        addLink(cell, `timer ${passKeyOf(row)}`, toPass(passKeyOf(row))).append(label);
     else
         cell.append(label);
     if (row.too_short) cell.append(" ~");
@@ -83,8 +83,8 @@ const timerColumns = [
 
 function drawTimers() {
     byId("timers-card").hidden = !timerRows.length;
-    byId("timers-hint").textContent = `Self ${TIME_OR_COST} a run. Click one for the kernels whose change is mostly in it.`;
-    const shown = timerTable.show(timerColumns, timerRows, {isPicked: row => row.timer === address.get("pass")});
+    byId("timers-hint").textContent = `Self ${TIME_OR_COST} a run. Click one to list, below, the kernels whose change is mostly in it.`;
+    const shown = timerTable.show(timerColumns, timerRows, {isPicked: row => Boolean(row.timer) && passKeyOf(row) === address.get("pass")});
     drawAxis(byId("timers").tHead.rows[0].cells[timerColumns.indexOf(barColumn)]);
     const threshold = Number((100 * data.threshold).toPrecision(6));
     showLines(byId("timers-notes"),

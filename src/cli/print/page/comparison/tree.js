@@ -95,7 +95,8 @@ function drawTree(lacking) {
     if (!data.tables.length) return;
     const whole = choose(lacking, "section", data.tables, sectionNameOf) ?? data.tables[0], tree = growTree(whole);
     byId("section").value = data.tables.indexOf(whole);
-    flame.show(tree.root);
+    const lostZoom = flame.show(tree.root);
+    if (lostZoom !== undefined) noteLacking(lacking, "zoom", lostZoom);
     showLegend(byId("flame-legend"), tree.tones, fillOf);
     showLines(byId("flame-notes"), [
         `Colour is the verdict on a pass's self ${TIME_OR_COST}. Width is the larger of old and new.`,

@@ -1,19 +1,29 @@
 // One kernel's table, as `tickslot show` prints it.
 //
 // It must come into view, yet the page must not scroll under the pointer. So it has a home beside or below
-// the list. While that is off the screen, it lies over the half of the window where the reader is not.
+// the list. While that is off the screen, it lies over a part of the window where the reader is not.
 
 const kernelFlame = new Flame("kernel-flame", "kernel-zoom", TREE_LOOK);
 const detailTable = new Table("kernel-table");
 
-// `readerAt` is a height in the window, and `opener` the key of the control that had the focus before.
-const detail = {isWanted: false, readerAt: 0, opener: null};
+// `side` and `height` are where it may lie, and `opener` is the key of the control that had the focus before.
+const detail = {isWanted: false, reader: null, side: "bottom", height: 0, opener: null};
 
 function noteReader(event) {
-    if (byId("detail").contains(event.target)) return;
+    const card = event.target.closest?.("section");
+    if (!card || card.id === "detail") return;
     const box = event.target.getBoundingClientRect();
-    detail.readerAt = event.clientY || box.top + box.height / 2;
+    detail.reader = {card, at: event.clientY || box.top + box.height / 2};
     detail.opener = document.activeElement.dataset.key;
+}
+
+// It keeps off the reader's card if there is room, and else off the reader's half of the window.
+function findRoom() {
+    const LEAST = 180, MARGINS = 16, most = 0.42 * innerHeight;
+    const {top, bottom} = detail.reader?.card.getBoundingClientRect() ?? {top: 0, bottom: 0};
+    const room = Math.max(top, innerHeight - bottom) - MARGINS;
+    if (room >= LEAST) return {side: top > innerHeight - bottom ? "top" : "bottom", height: Math.min(room, most)};
+    return {side: detail.reader?.at > innerHeight / 2 ? "top" : "bottom", height: most};
 }
 
 function isHomeInView() {
@@ -22,8 +32,13 @@ function isHomeInView() {
 }
 
 function placeDetail() {
-    const side = detail.readerAt > innerHeight / 2 ? "top" : "bottom";
-    byId("detail").className = detail.isWanted && !isHomeInView() ? `over ${side}` : "";
+    byId("detail").className = detail.isWanted && !isHomeInView() ? `over ${detail.side}` : "";
+    byId("detail").style.setProperty("--room", `${detail.height}px`);
+}
+
+function makeWayForReader() {
+    Object.assign(detail, findRoom());
+    placeDetail();
 }
 
 function noteOnRuns({runs, fastest, least}) {
@@ -70,7 +85,7 @@ function drawDetail(view, kernel) {
     detail.isWanted = Boolean(view.kernel || view.search);
     byId("detail").hidden = !kernel;
     byId("close").hidden = !detail.isWanted;
-    placeDetail();
+    makeWayForReader();
     if (kernel) drawKernelTable(view, kernel);
     scrollDetailToTop(kernel);
     if (hadFocus && !detail.isWanted) findByKey(detail.opener)?.focus({preventScroll: true});

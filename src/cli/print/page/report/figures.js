@@ -10,7 +10,7 @@
 // the rest are other runs that some table names. A kernel may also have:
 //
 //     flat     timer, self, total, calls and marks in fives, where its table is no tree
-//     least    timer, self and total in threes: the least in any of its runs
+//     least    timer, self, total and whole time in fours: of the run in which that timer took least
 //     chosen   under --timer, the self time of those timers
 
 const UNACCOUNTED = -1; // in place of a timer
@@ -53,10 +53,13 @@ function sumOfNodes({nodes}, counts) {
 const unaccountedIn = figures => Math.max(figures.wall - sumOfNodes(figures, () => true), 0);
 
 function selfIn(kernel, timer) {
-    if (kernel.least) return lookUp(kernel.least, 3, timer, 1);
+    if (kernel.least) return lookUp(kernel.least, 4, timer, 1);
     if (timer === UNACCOUNTED) return unaccountedIn(kernel);
     return sumOfNodes(kernel, path => timerOf(path) === timer);
 }
+
+// The kernel's whole time, in the run that selfIn tells of.
+const wholeAround = (kernel, timer) => kernel.least ? lookUp(kernel.least, 4, timer, 3) : kernel.wall;
 
 // By path: whether the timer is at it or above it. A path comes after its parent.
 const pathsWithin = remembered(timer => {
@@ -67,7 +70,7 @@ const pathsWithin = remembered(timer => {
 });
 
 function totalIn(kernel, timer) {
-    if (kernel.least) return lookUp(kernel.least, 3, timer, 2);
+    if (kernel.least) return lookUp(kernel.least, 4, timer, 2);
     if (kernel.flat) return lookUp(kernel.flat, 5, timer, 2);
     const within = pathsWithin(timer);
     return sumOfNodes(kernel, path => within[path]);

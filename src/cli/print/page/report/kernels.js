@@ -35,14 +35,15 @@ function blameColumns(section) {
             shareColumn("share", "Pass %", passTime, rankedTime)];
 }
 
-function passFigureColumns(measure, byTotal) {
+function passFigureColumns(pass, measure, byTotal) {
+    const whole = kernel => wholeAround(kernel, pass.pass);
     return [timeColumn("time", byTotal ? "Total" : "Self", measure),
-            shareColumn("share", "% of kernel", measure, kernel => kernel.wall),
-            timeColumn("whole", "Whole kernel", kernel => kernel.wall)];
+            shareColumn("share", "% of kernel", measure, whole),
+            timeColumn("whole", "Whole kernel", whole)];
 }
 
-const kernelColumns = remembered((section, measure, byTotal, size) => [
-    ...measure === rankedTime ? blameColumns(section) : passFigureColumns(measure, byTotal),
+const kernelColumns = remembered((section, pass, measure, byTotal, size) => [
+    ...measure === rankedTime ? blameColumns(section) : passFigureColumns(pass, measure, byTotal),
     ...size === undefined ? [] : [countColumn("size", "Size", kernel => countIn(kernel, size) || null)],
     placeColumn(kernel => kernel),
     ...measure === rankedTime ? [passColumn("Pass")] : [],
@@ -60,7 +61,7 @@ function noteOnKernels({section, pass, group, size}, kernels, shown) {
     const which = `${counted(kernels.length, "kernel")}${group ? visible(` of ${group.group_title}`) : ""}`;
     return [
         pass ? `${which} ran it.` : `${which}; the median of all took ${amount(section.median_ns)}.`,
-        shown.some(kernel => kernel.runs) ? `Each is listed once, at its ${byUnit("fastest", "least")} run.` : "",
+        shown.some(kernel => kernel.runs) ? `Each is listed once, at ${pass ? "the pass's" : "its"} ${byUnit("fastest", "least")} run.` : "",
         size === undefined ? "" : visible(`Size is ${data.counters[size].label}.`),
     ].filter(Boolean).join(" ");
 }
@@ -77,7 +78,7 @@ function drawKernelMenus({section, pass, hasChildren, byTotal}) {
 function drawKernels(view) {
     const measure = measureOf(view.pass, view.byTotal), ranking = rankKernels(view.section, measure);
     const kernels = findKernels(ranking, view.group, view.search);
-    const columns = kernelColumns(view.section, measure, view.byTotal, view.size);
+    const columns = kernelColumns(view.section, view.pass, measure, view.byTotal, view.size);
     const shown = kernelTable.show(columns, kernels, {firstOrder: "-time"}), picked = view.kernel ?? shown[0];
     byId("kernels").tBodies[0].rows[shown.indexOf(picked)]?.classList.add("picked");
     drawKernelMenus(view);
@@ -124,7 +125,7 @@ function verdictsOnPlot(view) {
     if (counter !== data.by)
         return [visible(`For verdicts on growth and outliers against this size, make the page with --by ${counter}.`)];
     const rows = view.byTotal ? [] : growthRowsOf(view).filter(row => row.pass === view.pass?.pass);
-    return rows.slice(0, 5).map(row => `${prefixOf(row)}Verdict on all its kernels: ${row.verdict}` +
+    return rows.slice(0, 5).map(row => `${prefixOf(row)}Verdict of its fit, whatever the search: ${row.verdict}` +
         (row.shown_exponent ? `, exponent ${row.shown_exponent} (${row.interval})` : "") + (row.reason ? `; ${row.reason}` : "."));
 }
 

@@ -37,7 +37,8 @@ byId("measure").onchange = event => address.go({...NEW_RANKING, measure: event.t
 byId("size").onchange = event => address.go({size: event.target.value});
 byId("close").onclick = () => address.go(address.get("kernel") === null ? {search: null} : CLOSE_KERNEL);
 followSearchBox(byId("search"), {...CLOSE_KERNEL, "kernels-page": null});
-for (const event of ["click", "input", "focusin"]) document.addEventListener(event, noteReader, {capture: true});
+for (const event of ["click", "input", "keyup"]) document.addEventListener(event, noteReader, {capture: true});
+addEventListener("keyup", event => event.key === "Tab" && makeWayForReader());
 addEventListener("keydown", goBack);
 addEventListener("scroll", placeDetail);
 redrawOnChange(address.read);

@@ -50,7 +50,7 @@ function drawTimers({section, pass}) {
     timerTable.show(columns.concat(section.apart ? [passColumn("Timer")] : spreads), passesOf(section),
                     {isPicked: row => row === pass, firstOrder: "-self"});
     byId("timers-hint").textContent = section.apart ? "" : "Click one to rank the kernels by it. " +
-        `Median, 95th and Worst are of self ${TIME_IN_WORDS}, in the kernels that called it.`;
+        `Median, 95th and Worst are of self ${TIME_IN_WORDS}, in every run of the kernels that called it.`;
     showLines(byId("notes"), section.notes, noteOnMarks(section.timers.map(row => row.pass_marks)),
               data.rolled_up ? "Inner kernels count as part of the kernel around them." : "");
 }
@@ -75,9 +75,10 @@ function drawGroups({section, group}) {
 }
 
 function drawSummary(view) {
+    const lostZoom = flame.show(treeOf(view.section));
+    if (lostZoom !== undefined) noteLacking(view, "zoom", lostZoom);
     drawHeader(view);
     drawUnfinished(view);
-    flame.show(treeOf(view.section));
     drawTimers(view);
     drawGroups(view);
 }

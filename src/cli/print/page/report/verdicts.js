@@ -19,6 +19,12 @@ function obstaclesIn(tables) {
     return unfitted.length > MOST ? [...lines, `And ${counted(unfitted.length - MOST, "more group")} with no fit.`] : lines;
 }
 
+function sizelessIn(tables) {
+    const MOST = 5, partial = tables.filter(table => table.rows.length && table.sizeless);
+    const lines = partial.slice(0, MOST).map(table => prefixOf(table) + table.sizeless);
+    return partial.length > MOST ? [...lines, `And likewise in ${counted(partial.length - MOST, "more group")}.`] : lines;
+}
+
 function addVerdict(cell, row) {
     addElement(cell, "span", row.verdict, row.verdict === "superlinear" ? "bad" : "");
     if (row.reason) addElement(cell, "small", `: ${row.reason}`);
@@ -38,7 +44,7 @@ function drawGrowth(view) {
         passLinkColumn("Timer", row => `growth ${row.group_title}`),
         nameColumn("verdict", "Verdict", row => row.verdict, addVerdict),
     ], rows, {isPicked: row => row.pass === view.pass?.pass, firstOrder: "-win"});
-    showLines(byId("growth-notes"), ...obstaclesIn(tables), rows.length ?
+    showLines(byId("growth-notes"), ...obstaclesIn(tables), ...sizelessIn(tables), rows.length ?
         `Self ${TIME_IN_WORDS} grows as size to the exponent: 1 is linear, 2 is quadratic. ` +
         `To win is the ${TIME_IN_WORDS} above a linear pass, for those that are superlinear or may be.` : "");
 }

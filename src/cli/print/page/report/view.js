@@ -3,28 +3,40 @@
 //     table, apart    the section
 //     pass, measure   what the kernels rank by: a timer's id, and "total" in place of its self time
 //     group, search   which kernels are listed
-//     kernel, nth     the open kernel's name, and its turn among those of that name
+//     kernel          the open kernel's name
+//     with, nth       among its namesakes: its tags and outer kernel, and its turn among those that share these
 //     size            the counter that the plot is against
 //
 // readView finds each in the data. What it cannot find goes into `lacking`, for the page to say so.
 
-const CLOSE_KERNEL = {"kernel": null, "nth": null, "kernel-zoom": null};
+const CLOSE_KERNEL = {"kernel": null, "with": null, "nth": null, "kernel-zoom": null};
 const NEW_RANKING = {"kernels-sort": null, "kernels-page": null};
 
 const toSection = section => ({table: section.table ?? "", apart: section.apart ? 1 : null});
 const toPass = timer => ({...NEW_RANKING, pass: timer === null ? null : idOf(timer), measure: null});
 const toGroup = group => ({...CLOSE_KERNEL, "group": group?.group_title, "kernels-page": null});
 
-// Each kernel of the section learns its turn among those of its name. That takes a pass over all of them,
-// so it is done for the names that are asked about.
+// What tells a kernel from others of its name.
+const detailsOf = ({tags, outer}) => titleOf({name: "", tags, outer}).trim();
+
+// The kernels of a name learn how to be told apart. That takes a pass over the whole section, so it is done
+// for the names that are asked about.
 function toKernel(section, kernel) {
-    kernel.nth ??= numberNamesakes(section, kernel.name).indexOf(kernel) + 1;
-    return {...CLOSE_KERNEL, kernel: kernel.name, nth: kernel.nth > 1 ? kernel.nth : null};
+    if (!kernel.nth) numberNamesakes(section, kernel.name);
+    return {...CLOSE_KERNEL, kernel: kernel.name, with: kernel.with, nth: kernel.nth > 1 ? kernel.nth : null};
 }
 
+// They are numbered in the order in which they ran, since their times differ from log to log. Runs that are
+// not ranked come last.
 function numberNamesakes(section, name) {
-    const namesakes = section.listed.filter(kernel => kernel.name === name);
-    namesakes.forEach((kernel, i) => kernel.nth = i + 1);
+    const named = kernels => kernels.filter(kernel => kernel.name === name).sort((a, b) => a.place - b.place || a.process - b.process);
+    const namesakes = [...named(section.listed.slice(0, section.ranked)), ...named(section.listed.slice(section.ranked))];
+    const turns = new Map();
+    for (const kernel of namesakes) {
+        kernel.nth = (turns.get(detailsOf(kernel)) ?? 0) + 1;
+        turns.set(detailsOf(kernel), kernel.nth);
+    }
+    for (const kernel of namesakes) kernel.with = turns.size > 1 ? detailsOf(kernel) : null;
     return namesakes;
 }
 
@@ -37,12 +49,16 @@ const passesOf = remembered(section => {
 
 const sizesOf = section => rowsIn(section.counts, 2).map(([counter]) => counter).filter(i => !data.counters[i].fault);
 
+function noteLacking(view, what, name) {
+    view.lacking.push(`the ${what} \u201C${visible(name)}\u201D`);
+}
+
 // Gives the choice whose name the key holds, or undefined.
 function choose(view, key, choices, nameOf) {
     const name = address.get(key);
     if (name === null) return undefined;
     const found = choices.find(choice => nameOf(choice) === name);
-    if (found === undefined) view.lacking.push(`the ${key} \u201C${visible(name)}\u201D`);
+    if (found === undefined) noteLacking(view, key === "with" ? "kernel with" : key, name);
     return found;
 }
 
@@ -54,8 +70,11 @@ function chooseSection(view) {
 
 function chooseKernel(view) {
     const listed = view.section.listed ?? [], first = choose(view, "kernel", listed, kernel => kernel.name);
-    if (!first || address.get("nth") === null) return first;
-    return choose(view, "nth", numberNamesakes(view.section, first.name), kernel => String(kernel.nth));
+    if (!first) return undefined;
+    const namesakes = numberNamesakes(view.section, first.name);
+    const like = address.get("with") === null ? namesakes[0] : choose(view, "with", namesakes, detailsOf);
+    if (!like || address.get("nth") === null) return like;
+    return choose(view, "nth", namesakes.filter(kernel => detailsOf(kernel) === detailsOf(like)), kernel => String(kernel.nth));
 }
 
 function chooseSize(view) {
