@@ -197,6 +197,18 @@ a_pass_that_stands_out_of_the_noise_is_shown_against_the_rest() {
     near '.rows[0].against_rest.low' 0.08 0.12
 }
 
+# Sides that are far apart share no level of noise at which to compare a pass with the rest.
+a_change_in_all_passes_has_no_figure_against_the_rest() {
+    for factor in 1 2; do
+        made_up "seed += $factor; for (r = 1; r <= 10; r++) {
+            for (p = 1; p <= 4; p++) pass(\"P\" p, jitter(9000) * $factor)
+            kernel(\"k\", r)
+        }" >"log$factor"
+    done
+    exits 1 diff log1 log2
+    lacks out 'Vs rest'
+}
+
 groups_are_judged_apart() {
     for factor in 1 1.5; do
         made_up "for (r = 1; r <= 10; r++) {
@@ -271,6 +283,7 @@ check temporary_names_get_the_cause_and_the_remedy
 check a_kernel_left_unfinished_is_named
 check a_trifle_is_listed_and_passes
 check a_pass_that_stands_out_of_the_noise_is_shown_against_the_rest
+check a_change_in_all_passes_has_no_figure_against_the_rest
 check groups_are_judged_apart
 check peak_memory_is_shown_and_not_judged
 check tables_and_spawners_stay_out_of_each_others_sums

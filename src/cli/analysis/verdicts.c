@@ -132,6 +132,13 @@ static void judge_against_rest(change_list *rows, test_limits limits) {
     }
 }
 
+/* Where the sides' levels lie far apart, the figure at an equal level is a guess from a long way
+ * off. It then says less than the row's own. */
+static void forget_vague_rest(change *row, double threshold) {
+    if (!row->by_the_rest && margin(row->against_rest) > fmax(margin(row->log_ratio), threshold))
+        row->against_rest = (estimate){0};
+}
+
 /* ---- What a verdict is worth ---- */
 
 static double moved_ns(const change *row) {
@@ -171,8 +178,10 @@ void judge_rows(measurements *found, const comparison_rules *rules) {
     judge_changes(&found->kernels, (test_limits){kernel_risk, threshold});
     judge_changes(&found->timers, (test_limits){risk_for_timers(found), threshold});
     judge_against_rest(&found->timers, (test_limits){against_rest_risk, threshold});
-    for (size_t i = 0; i < found->timers.count; i++)
+    for (size_t i = 0; i < found->timers.count; i++) {
+        forget_vague_rest(&found->timers.at[i], threshold);
         excuse_moved_time(&found->timers.at[i]);
+    }
     for (size_t i = 0; i < found->unmatched.count; i++)
         if (found->unmatched.at[i].unfinished_runs)
             found->unmatched.at[i].verdict = REGRESSION;
