@@ -1,5 +1,5 @@
-/* turns COMMAND...: runs the shell commands by turns of 10 ms until all have ended, and prints their
- * processor times in seconds on one line.
+/* turns COMMAND...: runs the shell commands by turns of 10 ms until all have ended, and prints
+ * their processor times in seconds on one line.
  *
  * Short turns make a slow moment of the machine slow all commands alike. The system's scheduler is
  * not left to give them, as it is uneven: it switches away more often from a program that asks for

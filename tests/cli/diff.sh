@@ -257,7 +257,8 @@ tables_and_spawners_stay_out_of_each_others_sums() {
 # As on the clock of pages, where most passes touch no new one.
 growth_from_nothing_is_a_regression() {
     for cost in 0 160; do
-        made_up 'for (r = 1; r <= 10; r++) { pass("A", 40000); pass("B", '$cost'); kernel("k", r, 0, text("run", r)) }' >"b$cost"
+        made_up "cost = $cost"'
+            for (r = 1; r <= 10; r++) { pass("A", 40000); pass("B", cost); kernel("k", r, 0, text("run", r)) }' >"b$cost"
     done
     exits 1 diff b0 b160
     has out '^Regression in: b$'

@@ -11,9 +11,9 @@ the_page_changes_neither_the_output_nor_the_status() {
     runs 10 1 >old
     runs 10 1.3 >new
     for form in --top=1 --json --markdown; do
-        exits 1 diff $form old new
+        exits 1 diff "$form" old new
         mv out alone
-        exits 1 diff $form --html page.html old new
+        exits 1 diff "$form" --html page.html old new
         cmp out alone
         is_a_page page.html
         rm page.html
@@ -40,7 +40,7 @@ a_log_is_never_overwritten() {
     cp log kept
     ln -s log link
     for name in log ./link other; do
-        exits 2 diff --html $name log log
+        exits 2 diff --html "$name" log log
         has err 'is a log'
     done
     { echo 'torn line' && cat kept; } >torn
@@ -58,7 +58,7 @@ a_log_is_never_overwritten() {
 standard_output_is_not_the_page() {
     runs 2 1 >log
     for name in - out /dev/stdout; do
-        exits 2 diff --html $name log log
+        exits 2 diff --html "$name" log log
         has err 'a file of its own'
     done
     tickslot diff --html /dev/null log log >/dev/null

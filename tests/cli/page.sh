@@ -69,8 +69,8 @@ a_pass_that_only_one_run_has_still_ranks_kernels() {
 
 a_link_finds_a_namesake_by_its_tags() {
     for slow in 1 2; do
-        made_up 'for (i = 1; i <= 2; i++) {
-            pass("A", i == '$slow' ? 9000 : 1000); kernel("main", 1, 0, key("tags", "{\"simd\":\"" 8 * i "\"}"))
+        made_up "slow = $slow"'; for (i = 1; i <= 2; i++) {
+            pass("A", i == slow ? 9000 : 1000); kernel("main", 1, 0, key("tags", "{\"simd\":\"" 8 * i "\"}"))
         }' >"log$slow"
     done
     browse report namesakes

@@ -86,9 +86,11 @@ no_record_waits_once_a_pipeline_has_ended() {
 }
 
 a_crash_is_put_down_to_its_function_and_pass() {
-    refuses "$tickslot" record -o log -- "$BUILD/tests/plugins/host-$version" "$here/sample.ll" \
-        'function(dce),function(crash)' 2>errors
-    has errors ' in idle > Optimise > CrashPass'
+    status=0
+    "$tickslot" record -o log -- "$BUILD/tests/plugins/host-$version" "$here/sample.ll" \
+        'function(dce),function(crash)' 2>errors || status=$?
+    same "$status" 137 # the pass raises SIGKILL
+    has errors ' in idle #[0-9]+ > Optimise > CrashPass'
     same "$(jq -r 'select(.unfinished) | .kernel' log)" idle
     same "$(sizes)" "$true_sizes"
 }

@@ -51,13 +51,16 @@ static void list_kernels(overview *result, const selection *input, overview_tabl
 
 /* The groups of one table follow each other, in the order of the tables. */
 static void deal_growth(overview *result) {
-    overview_table *table = result->tables.at;
-    for (size_t i = 0; i < result->scaling.tables.count; i++) {
-        const scaling_table *fits = &result->scaling.tables.at[i];
-        if (fits->of->table != table->summary->of->table)
-            table++;
-        if (!table->growth_count++)
-            table->growth = fits;
+    size_t next = 0;
+    for (size_t i = 0; i < result->tables.count; i++) {
+        overview_table *table = &result->tables.at[i];
+        for (; next < result->scaling.tables.count; next++) {
+            const scaling_table *fits = &result->scaling.tables.at[next];
+            if (fits->of->table != table->summary->of->table)
+                break;
+            if (!table->growth_count++)
+                table->growth = fits;
+        }
     }
 }
 

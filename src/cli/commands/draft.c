@@ -30,8 +30,8 @@ static bool is_special(const char *name) {
 /* Null, with errno set, if there is a file that may not be replaced. */
 static char *path_to_replace(const char *name) {
     struct stat earlier;
-    if (*name && stat(name, &earlier) != 0)
-        return formatted("%s", name);
+    if (stat(name, &earlier) != 0)
+        return *name ? formatted("%s", name) : NULL;
     if (access(name, W_OK) != 0)
         return NULL;
     if (S_ISDIR(earlier.st_mode)) {

@@ -24,9 +24,9 @@ typedef struct player {
     LIST(frame) stack; /* the lowest is the track's own, and never ends */
     int64_t now_ns;
     dictionary path_numbers;
-    size_t *latest_paths;       /* by timer, which mostly runs where it last ran; at first the root */
-    bool *makes_kernels;        /* by event name */
-    size_t *functions;          /* by span; null if functions are not kernels */
+    size_t *latest_paths; /* by timer, which mostly runs where it last ran; at first the root */
+    bool *makes_kernels;  /* by event name */
+    size_t *functions;    /* by span; null if functions are not kernels */
     size_t *kernel_of_function; /* 0 until it begins */
 } player;
 

@@ -75,7 +75,7 @@ static void count_the_rest(choice *to, const comparison *c, const picked_rows *r
     for (size_t i = 0; i < rest->count; i++) {
         phrase words = verdict_for_people(c, rest->at[i]);
         size_t number = number_of(&verdicts, words.text, strlen(words.text));
-        if (number == counts.count)
+        if (number >= counts.count)
             PUSH(counts, 0);
         counts.at[number]++;
     }

@@ -58,7 +58,8 @@ const FIGURES = {
         const expected = rows.filter(row => row.pid === fastest.pid).map(row => [row.label, duration(row.total_ns), duration(row.self_ns)]);
         expected.push(["(unaccounted)", duration(fastest.unaccounted_ns), duration(fastest.unaccounted_ns)]);
         assert.deepEqual((await reader.rows("kernel-table", "Timer", "Total", "Self")).sort(), expected.sort());
-        assert.equal(await reader.text("#kernel-name").then(text => text.replaceAll("\n", "")), `${named(21)}: ${duration(fastest.wall_ns)}`);
+        const heading = await reader.text("#kernel-name");
+        assert.equal(heading.replaceAll("\n", ""), `${named(21)}: ${duration(fastest.wall_ns)}`);
     },
 
     // The second run stalls in kernel 3.
@@ -77,7 +78,8 @@ const FIGURES = {
         await openPage(reader, "--timer", "UNROLL");
         assert.match(await reader.text("#warnings"), /^Filtered by --timer UNROLL/);
         const [[ofWhole]] = await reader.rows("timers", "Self %");
-        assert.match(await (await reader.find("#flame button", "unroll")).evaluate(bar => bar.title), new RegExp(`self .*\\(${ofWhole}%\\)`));
+        const bar = await reader.find("#flame button", "unroll");
+        assert.match(await bar.evaluate(element => element.title), new RegExp(`self .*\\(${ofWhole}%\\)`));
         const [[ofKernel]] = await reader.rows("kernels", "% of kernel");
         assert.ok((await reader.rows("kernel-table", "Timer", "Self %")).some(row => String(row) === `unroll,${ofKernel}`));
     },
@@ -102,7 +104,8 @@ const FIGURES = {
             await reader.choose("#pass", timer.toLowerCase());
             const {rows} = json("outliers", "--timer", timer, "log");
             assert.equal(rows.length, 2);
-            assert.deepEqual((await reader.rows("kernels", "Kernel", "Self")).sort(), rows.map(row => [row.kernel, duration(row.self_ns)]).sort());
+            assert.deepEqual((await reader.rows("kernels", "Kernel", "Self")).sort(),
+                             rows.map(row => [row.kernel, duration(row.self_ns)]).sort());
         }
         await reader.choose("#pass", "build");
         assert.match(String(await reader.column("kernels", "% of kernel")), /^9[89]\.\d,9[78]\.\d$/);
@@ -302,7 +305,8 @@ const USE = {
     async search(reader) {
         await reader.resize(800);
         await openPage(reader);
-        const searches = [["  K17.  ", [17]], ["k[12]5.*", [25, 15]], ["*/k?.fr*g", [9, 8, 7, 6, 5, 4, 3, 2, 1]], ["k5*stage=vert?", [58, 56, 54, 52, 50]]];
+        const searches = [["  K17.  ", [17]], ["k[12]5.*", [25, 15]], ["*/k?.fr*g", [9, 8, 7, 6, 5, 4, 3, 2, 1]],
+                          ["k5*stage=vert?", [58, 56, 54, 52, 50]]];
         for (const [search, numbers] of searches) {
             await reader.type("#search", search);
             assert.deepEqual((await kernelNames(reader)).sort(), numbers.map(named).sort());

@@ -2,7 +2,11 @@
 
 const KERNELS_A_PAGE = 15;
 const kernelTable = new Table("kernels", {pageSize: KERNELS_A_PAGE});
-const plot = new Plot(byId("plot"), {onPick: row => address.go(toPlaceOf(row)), onHover: dot => tellOfKernel(dot?.item), xText: axisAmount});
+const plot = new Plot(byId("plot"), {
+    onPick: row => address.go(toPlaceOf(row)),
+    onHover: dot => tellOfKernel(dot?.item),
+    xText: axisAmount,
+});
 
 // What decides the verdict comes first, and what could not be compared next.
 const allKernels = [...data.unmatched.filter(hasMoved), ...data.kernels.filter(hasMoved),

@@ -59,9 +59,10 @@ function whyNoKernels({section, pass, group, search}, ranking) {
 
 function noteOnKernels({section, pass, group, size}, kernels, shown) {
     const which = `${counted(kernels.length, "kernel")}${group ? visible(` of ${group.group_title}`) : ""}`;
+    const whose = pass ? "the pass's" : "its";
     return [
         pass ? `${which} ran it.` : `${which}; the median of all took ${amount(section.median_ns)}.`,
-        shown.some(kernel => kernel.runs) ? `Each is listed once, at ${pass ? "the pass's" : "its"} ${byUnit("fastest", "least")} run.` : "",
+        shown.some(kernel => kernel.runs) ? `Each is listed once, at ${whose} ${byUnit("fastest", "least")} run.` : "",
         size === undefined ? "" : visible(`Size is ${data.counters[size].label}.`),
     ].filter(Boolean).join(" ");
 }
