@@ -42,7 +42,7 @@ $(BENCH)/site-on.o $(BENCH)/site-off.o: bench/call_site.c $(BENCH_INPUTS)
 
 # One after the other, even under -j.
 NEEDS_bench = $(call needs_of,bench-scopes bench-report bench-passes bench-import)
-bench: ## what a scope, a kernel, the log, the trace and a report cost
+bench: ## what a scope, a kernel, the log, the trace and a report cost [BENCH_TRIES=n]
 	@$(MAKE) -s bench-scopes
 	@echo
 	@$(MAKE) -s bench-report

@@ -7,13 +7,14 @@ sh examples/compiler/corpus.sh 100 >"$1/corpus.k"
 root=$PWD
 cd "$1"
 
-best_of_five() {
-    for _ in 1 2 3 4 5; do
+# Another guest on the same core slows a case more than its baseline, for seconds at a time.
+best_of_tries() {
+    for _ in $(seq "${BENCH_TRIES:-5}"); do
         rm -f bench.log bench.bare bench.trace
         "$@"
-    done >five
+    done >tries
     rm -f bench.log bench.bare bench.trace
-    sort -n five | head -n 1
+    sort -n tries | head -n 1
 }
 
 # row WHAT FIGURE UNIT [TARGET [NOTE]]
@@ -26,7 +27,7 @@ row() {
 
 # timed WHAT PROGRAM CASE [TARGET [UNIT]]
 timed() {
-    best=$(best_of_five "./$2" "$3")
+    best=$(best_of_tries "./$2" "$3")
     row "$1" "${best% *}" "${5:-x floor}" "${4:-}" "${best#* } ns"
 }
 
@@ -74,7 +75,7 @@ timed 'startTimer and stopTimer' static start-stop
 timed 'A scope with the trace on, writing included' static scope-traced 5
 timed '  where every other scope has one inside it' static nested-traced
 timed 'A scope with TICKSLOT_CLOCK=monotonic' static scope-system '' 'x its reads'
-counted 'Start-up, to the end of the first scope' us 200 best_of_five ./static start-up
+counted 'Start-up, to the end of the first scope' us 200 best_of_tries ./static start-up
 counted 'The GLSL example, on against compiled out' '% more instr.' 0.5 glsl_percent "$2" "$3" "$4"
 timed 'A pair of clock_gettime calls' static clock-gettime
 timed "LLVM's TimeTraceScope" llvm llvm-trace
