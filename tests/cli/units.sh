@@ -48,7 +48,7 @@ a_comparison_of_counts_is_in_their_unit() {
 counts_under_a_thousand_are_held_against_the_rest() {
     for side in 200 300; do
         made_up 'for (run = 1; run <= 5; run++) {
-            pass("A", '"$side"'); pass("B", 400); pass("C", 500)
+            pass("A", '"$side"'); pass("B", 400); pass("C", 500); pass("D", 600)
             kernel("k", run, 0, text("run", run) text("clock", "pages") text("unit", "pages"))
         }' >"$side"
     done
