@@ -38,7 +38,8 @@ test-coverage: ## branch coverage of src/
 	@$(call suite,coverage,sh tests/checks/coverage.sh $(BUILD)/coverage)
 	@grep '%' $(RESULTS)/coverage.out
 
-CI_TESTS += lint
+# It is the longest suite and uses one core, so it starts first.
+CI_TESTS := lint $(CI_TESTS)
 NEEDS_lint = clang-format clang-tidy shellcheck flake8 mypy llvm-14-dev $(GCC_PLUGIN_PACKAGES) \
     gcc-mingw-w64-x86-64-win32 $(glsl_PACKAGES) $(lua-host_PACKAGES) $(NPM_NEEDS)
 lint: $(patsubst %,$(EXAMPLES)/generated/%/timers.h,kc glsl lua-host) ## format, lint and types

@@ -6,7 +6,7 @@ CLI_CHECKS := kernels waiting summary outliers growth growth_simulation compare 
 CLI_SCRIPTS := copies omissions units commands real_compilers identity diff real_input launch scaling
 CLI_SCRIPTS += clock_choice import
 CLI_CHECKS += spoilt_watch
-CLI_SCRIPTS += last_words
+CLI_SCRIPTS += last_words html markdown diff_html
 CLI_FUZZ_RUNS ?= 20000
 
 CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)

@@ -251,6 +251,32 @@ END
     refuses test -e "$(cat folder)"
 }
 
+the_status_line_names_the_longest_kernel_and_leaves_at_the_end() {
+    cat >build <<'END'
+mortal start=Idle touch=idle hang &
+idle=$!
+until [ -e idle ]; do sleep 0.1; done
+mortal kernel=first touch=first hang &
+first=$!
+until [ -e first ]; do sleep 0.1; done
+mortal kernel=second hang &
+read -r _
+kill $idle $first $!
+wait
+rm idle first
+mortal kernel=a end
+END
+    trap 'terminal kill-server' EXIT
+    terminal new-session -d -x 120 -y 40 "tickslot record --warmup 1 sh build; echo status \$?; read -r _"
+    await shows '^tickslot: warming up; [0-9.]+ s in first$'
+    terminal send-keys Enter
+    await shows '^tickslot: 0 kernels done; [0-9.]+ s in first$'
+    terminal send-keys Enter
+    await shows '^status 0'
+    lacks screen 'kernels done'
+    same "$(terminal display-message -p '#{scroll_region_lower}')" 39
+}
+
 check a_death_deep_under_make_is_placed crash
 check a_death_deep_under_make_is_placed kill
 check the_record_is_the_one_that_exit_would_write
@@ -281,4 +307,5 @@ check the_folder_is_private_and_is_removed_after_a_signal HUP
 check the_folder_is_removed_after_an_error
 check what_is_no_watch_file_is_passed_over
 check on_a_terminal_there_is_a_status_line_and_the_keys_work
+check the_status_line_names_the_longest_kernel_and_leaves_at_the_end
 finish
