@@ -314,8 +314,7 @@ the_page_holds_the_figures_as_json() {
     play files
     play unfinished
     run html --by SIZE log
-    sed -n '/^<script id="data"/,/^<\/script>/p' out | sed '1d; $d' >data
-    mv data out
+    page_data out
     is .by SIZE
     is '.sections[0].listed[] | select(.name == "main") | .outer, .counts' 'b.c [0,20] a.c [0,10]'
     is '.sections[0] | .listed[.unfinished[]].name' cut

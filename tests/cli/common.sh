@@ -36,6 +36,12 @@ is() {
 # near EXPRESSION LOW HIGH
 near() { is "$1 | if type == \"number\" and . >= $2 and . <= $3 then \"near\" else . end" near; }
 
+# page_data FILE puts the JSON that a page holds into `out`. FILE may be `out`.
+page_data() {
+    sed -n '/^<script id="data"/,/^<\/script>/p' "$1" | sed '1d; $d' >data
+    mv data out
+}
+
 # play SCENE [NUMBER] adds a scene of subject.c to the file `log`.
 play() { TICKSLOT_LOG=log subject "$@"; }
 

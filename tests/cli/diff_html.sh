@@ -2,9 +2,6 @@
 # The file that diff and ab write with --html, and the data in it. comparison_page.sh uses the page.
 . tests/cli/comparisons.sh
 
-# Puts the data of page.html into `out`.
-take_data() { sed -e '1,/<script id="data"/d' -e '/^<\/script>/,$d' page.html >out; }
-
 is_a_page() { has "$1" '^</html>$'; }
 
 the_page_changes_neither_the_output_nor_the_status() {
@@ -29,7 +26,7 @@ it_holds_all_that_json_does_whatever_top_says() {
     exits 1 diff --json old new
     jq --sort-keys . out >wanted
     exits 1 diff --top 1 --html page.html old new
-    take_data
+    page_data page.html
     jq --sort-keys 'del(.trees, .true_totals) | del(.. | objects | .says, .by_the_rest)' out |
         diff wanted -
 }
@@ -123,7 +120,7 @@ the_tree_is_of_the_compared_kernels_in_a_typical_run() {
     nested 1 1 OLD >old
     nested 2 1 NEW >new
     exits 1 diff --html page.html old new
-    take_data
+    page_data page.html
     is '.trees[0] | .flat, .paths[].timer' 'false FRONT HASH BACK HASH OLD null NEW'
     is '.trees[0].paths[] | .parent' '-1 0 -1 2 2 -1 2'
     is '.trees[0].paths[].presence' 'both both both both gone both new'
@@ -141,7 +138,7 @@ marked() {
     wanted_status=$1
     shift
     exits "$wanted_status" diff --html page.html "$@" old new
-    take_data
+    page_data page.html
     values '.trees[0].paths | to_entries[] | select(.value.has_verdict).key'
 }
 
@@ -158,7 +155,7 @@ a_verdict_goes_only_to_the_paths_that_moved() {
 only_chosen_timers_count_in_the_tree() {
     nested 1 1 OLD >log
     run diff --timer HASH --html page.html log log
-    take_data
+    page_data page.html
     is '.trees[0].paths[] | .timer, .self_ns[0], .total_ns[0], .row >= 0' \
         'FRONT 0 15000 false HASH 15000 15000 true BACK 0 15000 false HASH 15000 15000 true OLD 0 0 false'
 }
@@ -168,7 +165,7 @@ a_side_without_a_tree_makes_both_flat() {
     cp old new
     edit 'del(.tree)' old
     run diff --html page.html old new
-    take_data
+    page_data page.html
     is '.trees[0] | .flat, (.paths[] | .timer, .presence)' 'true FRONT both HASH both BACK both OLD both null both'
 }
 

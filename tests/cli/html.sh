@@ -5,7 +5,7 @@
 # data_of OPTION... puts the data of the page of `log` into `out`.
 data_of() {
     run html -o page.html "$@" log
-    sed -e '1,/<script id="data"/d' -e '/^<\/script>/,$d' page.html >out
+    page_data page.html
 }
 
 # three_runs AWK: AWK makes the kernels of the run `r`, and may give them the key `of_run`.

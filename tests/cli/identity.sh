@@ -5,11 +5,6 @@
 # Written by the library, on the real clock. Never change it: add another.
 FIXTURE=$ROOT/tests/cli/format-1-tags.log
 
-page_data() {
-    sed -n '/^<script id="data"/,/^<\/script>/p' out | sed '1d; $d' >data
-    mv data out
-}
-
 three_widths() {
     made_up 'for (width = 8; width <= 32; width *= 2) {
         pass("EMIT", 1000 * width)
@@ -48,7 +43,7 @@ tags_tell_kernels_apart_in_every_output() {
     has out '^emit;main \[simd=16, stage=frag\] 16000$'
     has out '^parse 500$'
     run html log
-    page_data
+    page_data out
     is '.sections[0].listed[1] | .name + .tags' 'main [simd=16, stage=frag]'
     is '.sections[0] | .listed[.timers[0].worst].tags' ' [simd=32, stage=frag]'
 }
@@ -70,7 +65,7 @@ a_kernel_on_several_threads_shows_its_sum_and_its_elapsed_time() {
     run export csv log
     has out '^f,A,a,4,20000,.*,7$'
     run html log
-    page_data
+    page_data out
     is '.sections[0].listed[0] | .name + .tags + .state' 'f #7 (4 threads, 8.0 us elapsed)'
 }
 
@@ -110,7 +105,7 @@ groups_by_tag_keep_the_kernels_that_lack_it() {
     run export folded --group-by simd log
     same "$(cut -d';' -f1 out | tr '\n' ' ')" 'simd=8 simd=16 simd=32 (no simd) '
     run html --group-by stage log
-    page_data
+    page_data out
     is '.sections[].groups[].group_title' 'stage=frag (no stage)'
 }
 
