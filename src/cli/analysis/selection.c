@@ -139,7 +139,6 @@ selection select_from(const logbook *book, const selection_rules *rules) {
                        .ledgers = new_ledger_store(book),
                        .several_runs = has_several_runs(book),
                        .has_sides = has_sides(book),
-                       .rolled_up = rules->wanted.roll_up,
                        .filters_timers = rules->wanted.timers.count > 0,
                        .by_size = rules->size_name != NULL};
     nesting *nested = find_nesting(book);

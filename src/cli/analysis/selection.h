@@ -60,7 +60,6 @@ typedef struct selection {
     bool split_by_group;  /* each section is one group of a table */
     bool has_sides;       /* the logs are OLD and NEW, as in a comparison */
     bool several_tables, several_runs;
-    bool rolled_up;
     bool filters_timers; /* then a kernel's time is the self time of the chosen timers */
     bool by_size;        /* the rules named the size */
 } selection;

@@ -23,7 +23,8 @@ static sample_set take_sized_samples(const selection *input, const section *s) {
 }
 
 static bool is_inside_a_size(const selection *input, const kernel *k) {
-    return !input->rolled_up && k->parent != NONE && has_size(&input->all.kernels.at[k->parent]);
+    return !input->wanted.roll_up && k->parent != NONE &&
+           has_size(&input->all.kernels.at[k->parent]);
 }
 
 static size_coverage measure_coverage(const selection *input, const section *s,

@@ -12,7 +12,7 @@ static void count_kernels(const selection *input, const kernel_list *kernels, su
             s->unnamed_ns = plus(s->unnamed_ns, s->apart ? k->child_wait_ns : net_ns(k));
         }
         s->unfinished += k->unfinished;
-        if (!input->rolled_up) {
+        if (!input->wanted.roll_up) {
             s->nested += k->parent != NONE;
             s->holds_others |= k->inner > 0;
         }

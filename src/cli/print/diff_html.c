@@ -34,13 +34,6 @@ static void write_section_title(json_writer *out, const selection *input, const 
     write_words(out, "section", &title);
 }
 
-static void write_name_and_tags(json_writer *out, const kernel *k) {
-    tks_text tags = {0};
-    write_string(out, "name", shown_name(k));
-    put_tags_and_key(&tags, k);
-    write_words(out, "tags", &tags);
-}
-
 static void write_row_words(json_writer *out, const telling *t, const change *row) {
     begin_object(out, "says");
     if (row->kernel)

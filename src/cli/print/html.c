@@ -198,7 +198,7 @@ void print_page(const selection *input, const overview *result) {
     write_log_facts(&out, input);
     write_filters(&out, input);
     write_bool(&out, "filters_timers", input->filters_timers);
-    write_bool(&out, "rolled_up", input->rolled_up);
+    write_bool(&out, "rolled_up", input->wanted.roll_up);
     put_omission_notes(&warnings, input);
     write_words(&out, "warnings", &warnings);
     write_string(&out, "too_short_note", TKS_TOO_SHORT_NOTE);

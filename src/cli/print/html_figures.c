@@ -28,6 +28,13 @@ void write_filters(json_writer *out, const selection *input) {
     write_words(out, "filters", &words);
 }
 
+void write_name_and_tags(json_writer *out, const kernel *k) {
+    tks_text tags = {0};
+    write_string(out, "name", shown_name(k));
+    put_tags_and_key(&tags, k);
+    write_words(out, "tags", &tags);
+}
+
 unsigned mark_bits(const timer_row *row) {
     return row->marks | (row->too_short ? TOO_SHORT_BIT : 0);
 }
@@ -163,10 +170,8 @@ typedef struct kernel_writer {
 } kernel_writer;
 
 static void write_name(kernel_writer *w, const kernel *k) {
-    tks_text tags = {0}, state = {0}, notes = {0};
-    write_string(w->out, "name", shown_name(k));
-    put_tags_and_key(&tags, k);
-    write_words(w->out, "tags", &tags);
+    tks_text state = {0}, notes = {0};
+    write_name_and_tags(w->out, k);
     if (k->outer)
         write_string(w->out, "outer", k->outer);
     if (k->parent != NONE)

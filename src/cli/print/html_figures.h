@@ -12,6 +12,7 @@ void write_index(json_writer *out, const char *key, size_t index);
 void write_words(json_writer *out, const char *key, tks_text *words);
 /* The options that left something out, as they were typed. */
 void write_filters(json_writer *out, const selection *input);
+void write_name_and_tags(json_writer *out, const kernel *k);
 /* The row's marks as the log has them, and one more bit for "too short". */
 unsigned mark_bits(const timer_row *row);
 

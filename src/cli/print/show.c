@@ -37,7 +37,7 @@ void put_kernel_notes(tks_text *lines, const selection *input, const kernel *k) 
                  counted(k->threads, "thread").text, amount(input, k->elapsed_ns).text);
     else if (k->stretches > 1)
         put_line(lines, "Joined from %s.", counted(k->stretches, "record").text);
-    if (k->inner && input->rolled_up)
+    if (k->inner && input->wanted.roll_up)
         put_line(lines, "With the %s inside it.", counted(k->inner, "kernel").text);
     else if (k->inner)
         put_line(lines, "Without the %s inside it; see --roll-up.",

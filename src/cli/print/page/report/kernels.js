@@ -35,18 +35,18 @@ function blameColumns(section) {
             shareColumn("share", "Pass %", passTime, rankedTime)];
 }
 
-function passFigureColumns(pass, measure, byTotal) {
-    const whole = kernel => wholeAround(kernel, pass.pass);
+function passFigureColumns(pass, byTotal) {
+    const measure = measureOf(pass, byTotal), whole = kernel => wholeAround(kernel, pass.pass);
     return [timeColumn("time", byTotal ? "Total" : "Self", measure),
             shareColumn("share", "% of kernel", measure, whole),
             timeColumn("whole", "Whole kernel", whole)];
 }
 
-const kernelColumns = remembered((section, pass, measure, byTotal, size) => [
-    ...measure === rankedTime ? blameColumns(section) : passFigureColumns(pass, measure, byTotal),
+const kernelColumns = remembered((section, pass, byTotal, size) => [
+    ...pass ? passFigureColumns(pass, byTotal) : blameColumns(section),
     ...size === undefined ? [] : [countColumn("size", "Size", kernel => countIn(kernel, size) || null)],
     placeColumn(kernel => kernel),
-    ...measure === rankedTime ? [passColumn("Pass")] : [],
+    ...pass ? [] : [passColumn("Pass")],
     kernelColumn("Kernel", section, kernel => kernel, () => "kernels"),
 ]);
 
@@ -79,7 +79,7 @@ function drawKernelMenus({section, pass, hasChildren, byTotal}) {
 function drawKernels(view) {
     const measure = measureOf(view.pass, view.byTotal), ranking = rankKernels(view.section, measure);
     const kernels = findKernels(ranking, view.group, view.search);
-    const columns = kernelColumns(view.section, view.pass, measure, view.byTotal, view.size);
+    const columns = kernelColumns(view.section, view.pass, view.byTotal, view.size);
     const shown = kernelTable.show(columns, kernels, {firstOrder: "-time"}), picked = view.kernel ?? shown[0];
     byId("kernels").tBodies[0].rows[shown.indexOf(picked)]?.classList.add("picked");
     drawKernelMenus(view);

@@ -13,16 +13,20 @@ function growthRowsOf(view) {
 
 const prefixOf = ({group_title}) => group_title === undefined ? "" : visible(`${group_title}: `);
 
+// A line for each of the first few tables, and one that counts the rest.
+function notesOnTables(tables, noteOn, noteOnRest) {
+    const MOST = 5, lines = tables.slice(0, MOST).map(table => prefixOf(table) + noteOn(table));
+    return tables.length > MOST ? [...lines, noteOnRest(counted(tables.length - MOST, "more group"))] : lines;
+}
+
 function obstaclesIn(tables) {
-    const MOST = 5, unfitted = tables.filter(table => !table.rows.length);
-    const lines = unfitted.slice(0, MOST).map(table => prefixOf(table) + (table.obstacle ?? "No kernel has this size."));
-    return unfitted.length > MOST ? [...lines, `And ${counted(unfitted.length - MOST, "more group")} with no fit.`] : lines;
+    const unfitted = tables.filter(table => !table.rows.length);
+    return notesOnTables(unfitted, table => table.obstacle ?? "No kernel has this size.", rest => `And ${rest} with no fit.`);
 }
 
 function sizelessIn(tables) {
-    const MOST = 5, partial = tables.filter(table => table.rows.length && table.sizeless);
-    const lines = partial.slice(0, MOST).map(table => prefixOf(table) + table.sizeless);
-    return partial.length > MOST ? [...lines, `And likewise in ${counted(partial.length - MOST, "more group")}.`] : lines;
+    const partial = tables.filter(table => table.rows.length && table.sizeless);
+    return notesOnTables(partial, table => table.sizeless, rest => `And likewise in ${rest}.`);
 }
 
 function addVerdict(cell, row) {
