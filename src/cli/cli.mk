@@ -21,7 +21,19 @@ CLI_HEAP := $(BUILD)/src/base/heap_of_command.o
 CLI_OBJECTS := $(CLI_C_OBJECTS) $(CLI_CXX_OBJECTS) $(CLI_PAGE_SOURCES:.c=.o) \
     $(CLI_BORROWED:%.c=$(BUILD)/%.o) $(CLI_HEAP)
 # clang reads -lstdc++ as the system's C++ library, whichever that is.
-CLI_LIBS = $(SIMDJSON_LIBS) -lstdc++ -lm
+CLI_LIBS = $(SIMDJSON_LIBS) $$(sed -n 2p $(DEMANGLER)) -lstdc++ -lm $(LIBS)
+
+# The demangler is that of the newest of these LLVMs. With none, it is the C++ library's.
+LLVM_CONFIG ?= $(foreach folder,$(subst :, ,$(PATH)),$(wildcard $(folder)/llvm-config $(folder)/llvm-config-[0-9]*))
+DEMANGLER := $(BUILD)/demangler.flags
+$(BUILD)/llvms: FORCE
+	@mkdir -p $(@D)
+	@for config in $(LLVM_CONFIG); do ls $$($$config --libdir)/libLLVMDemangle.a; done 2>/dev/null | sort -u >$@.new; \
+	    cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+$(DEMANGLER): src/cli/log/find_demangler.sh $(BUILD)/llvms $(FLAGS_STAMP)
+	@sh $< '$(LLVM_CONFIG)' $(CXX) $(CPPFLAGS) $(CXXFLAGS) $(LDFLAGS) >$@
+$(BUILD)/src/cli/log/demangle.o: $(DEMANGLER)
+$(BUILD)/src/cli/log/demangle.o: private SIMDJSON_CFLAGS = $$(sed -n 1p $(DEMANGLER))
 
 .PHONY: no-cli
 all: $(or $(CLI),no-cli)

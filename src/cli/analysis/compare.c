@@ -18,14 +18,8 @@ static const change *outside_row(const comparison *c, change_kind kind) {
 
 /* ---- Order ---- */
 
-static int by_verdict_then_distance(const void *left, const void *right) {
+static int by_distance(const void *left, const void *right) {
     const change *a = left, *b = right;
-    if (a->verdict != b->verdict && (has_moved(a) || has_moved(b)))
-        return ORDER(b->verdict, a->verdict);
-    if (decides(a) != decides(b))
-        return ORDER(decides(b), decides(a));
-    if (has_died(a) != has_died(b))
-        return ORDER(has_died(b), has_died(a));
     double a_distance = fabs(growth_of(a->ns)), b_distance = fabs(growth_of(b->ns));
     if (a_distance != b_distance)
         return ORDER(b_distance, a_distance);
@@ -34,6 +28,17 @@ static int by_verdict_then_distance(const void *left, const void *right) {
     if (a->kernel)
         return ORDER(a->kernel->first, b->kernel->first);
     return a->timer != b->timer ? ORDER(a->timer, b->timer) : ORDER(a->counter, b->counter);
+}
+
+static int by_verdict_then_distance(const void *left, const void *right) {
+    const change *a = left, *b = right;
+    if (a->verdict != b->verdict && (has_moved(a) || has_moved(b)))
+        return ORDER(b->verdict, a->verdict);
+    if (decides(a) != decides(b))
+        return ORDER(decides(b), decides(a));
+    if (has_died(a) != has_died(b))
+        return ORDER(has_died(b), has_died(a));
+    return by_distance(a, b);
 }
 
 /* ---- Work that was not done ---- */
@@ -78,7 +83,8 @@ static void discount_work_not_done(comparison *c, const selection *input) {
     }
     if (stopped_early || lacks_kernels)
         withhold_praise(rows->outside.at, rows->outside.count);
-    change_list *lists[] = {&rows->wholes, &rows->timers, &rows->kernels, &rows->counters};
+    change_list *lists[] = {&rows->wholes, &rows->timers, &rows->kernels, &rows->counters,
+                            &rows->costs};
     for (size_t i = 0; stopped_early && i < COUNT_OF(lists); i++)
         withhold_praise(lists[i]->at, lists[i]->count);
 }
@@ -354,7 +360,7 @@ comparison compare_sides(const selection *input, const comparison_rules *rules) 
                     .rules = rules_for_logs(*rules, input->book),
                     .plan = plan_runs(input),
                     .ruled_out = NAN};
-    c.rows = measure_sides(input, &c.plan);
+    c.rows = measure_sides(input, &c.plan, c.rules.min_share);
     judge_rows(&c.rows, input, &c.rules);
     if (c.rows.chosen_timers_shifted)
         stop_judging_sums(&c.rows);
@@ -366,6 +372,7 @@ comparison compare_sides(const selection *input, const comparison_rules *rules) 
     SORT(c.rows.timers, by_verdict_then_distance);
     SORT(c.rows.kernels, by_verdict_then_distance);
     SORT(c.rows.counters, by_verdict_then_distance);
+    SORT(c.rows.costs, by_distance);
     SORT(c.rows.unmatched, by_verdict_then_distance);
     conclude(&c, input);
     hand_down_verdicts(&c.rows.trees, &c.rows.timers, c.rules.threshold);

@@ -14,6 +14,7 @@
 #ifndef CLI_ANALYSIS_COMPARE_H
 #define CLI_ANALYSIS_COMPARE_H
 
+#include "costs.h"
 #include "profile.h"
 #include "statistics.h"
 
@@ -63,6 +64,7 @@ typedef enum change_kind {
     ONE_TIMER,  /* a timer's self time, or unaccounted time */
     ONE_KERNEL,
     ONE_COUNTER,
+    ONE_COST, /* the whole cost of a header, a template or a set */
     /* These are of the whole run, and have no section. */
     ELAPSED_TIME,
     PROCESSOR_TIME,
@@ -85,12 +87,13 @@ typedef struct timer_figures {
 typedef struct change {
     change_kind kind;
     const section *section;
-    size_t table;         /* its place among the comparison's tables */
-    size_t timer;         /* NONE for unaccounted time */
-    size_t counter;       /* by index in the logbook */
-    size_t tree;          /* a whole's, by its place among the comparison's trees */
-    const kernel *kernel; /* one of its repeats */
-    bool has_blame;       /* a kernel's change is mostly in `timer` */
+    size_t table;           /* its place among the comparison's tables */
+    size_t timer;           /* NONE for unaccounted time */
+    size_t counter;         /* by index in the logbook */
+    const subject *subject; /* of a cost, which has how often in of_timer.calls */
+    size_t tree;            /* a whole's, by its place among the comparison's trees */
+    const kernel *kernel;   /* one of its repeats */
+    bool has_blame;         /* a kernel's change is mostly in `timer` */
 
     uint64_t ns[SIDES];   /* in a typical run; for memory, KiB; for a counter, its magnitude */
     bool negative[SIDES]; /* a counter may be */
@@ -173,6 +176,7 @@ typedef LIST(tree_change) tree_changes;
 typedef struct measurements {
     LIST(table_coverage) tables;
     change_list wholes, timers, kernels, counters;
+    change_list costs; /* those that are large enough to be more than a trifle */
     tree_changes trees;
     change_list outside;   /* elapsed time, processor time and peak memory, where they are known */
     change_list unmatched; /* kernels that only one side has, or that died in some run */
@@ -220,7 +224,8 @@ typedef struct comparison {
     const selection *input;
     comparison_rules rules; /* with what the logs decide filled in */
     run_plan plan;
-    /* In each list of changes, regressions come first, then improvements, and the largest first. */
+    /* In each list of changes, regressions come first, then improvements, and the largest first.
+     * Costs go by size alone. */
     measurements rows;
     verdict verdict;
     doubt doubt;

@@ -70,8 +70,8 @@ static bool sizes_differ(const comparison *c) {
 /* Counters and memory do not depend on the day, and a death not on the corpus either. */
 static void withhold_verdicts(comparison *c, doubt why) {
     measurements *rows = &c->rows;
-    change_list *lists[] = {&rows->wholes, &rows->timers, &rows->kernels, &rows->outside,
-                            &rows->counters};
+    change_list *lists[] = {&rows->wholes,  &rows->timers,   &rows->kernels,
+                            &rows->outside, &rows->counters, &rows->costs};
     bool any_regressed = count_with(&rows->unmatched, REGRESSION);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t at = 0; at < lists[i]->count; at++) {
@@ -101,7 +101,8 @@ static bool moves_stand(const comparison *c) {
 }
 
 static bool is_step(const comparison *c, const change *row) {
-    return moves_stand(c) && has_moved(row) && decides(row);
+    bool counts = row->subject ? !row->is_trifle : decides(row);
+    return moves_stand(c) && has_moved(row) && counts;
 }
 
 static void add_steps(change_list *steps, const comparison *c, const change *rows, size_t count) {
@@ -124,6 +125,7 @@ static change_list find_steps(const comparison *c) {
             add_steps(&steps, c, &rows->outside.at[i], 1);
     if (!is_explained)
         add_steps(&steps, c, rows->kernels.at, rows->kernels.count);
+    add_steps(&steps, c, rows->costs.at, rows->costs.count);
     return steps;
 }
 
@@ -190,7 +192,7 @@ const function_change *function_of_step(const comparison *c, const change *step)
 /* ---- Charts ---- */
 
 chart_point point_of(const build_comparison *pair, const change *row, const size_t builds[SIDES]) {
-    chart_point one = {.is_whole = row->kind == WHOLE};
+    chart_point one = {.of = row->kind};
     for (int side = OLD; side < SIDES; side++) {
         one.builds[side] = builds[side];
         one.ns[side] = row->ns[side];
@@ -217,7 +219,7 @@ static chart *chart_for(chart_set *set, const char *key) {
 void add_point(chart_set *set, const char *key, const char *title, const chart_point *one) {
     chart *c = chart_for(set, key);
     c->title = intern(&set->titles, title);
-    c->is_whole = one->is_whole;
+    c->of = one->of;
     double scale = (double)one->ns[OLD] / c->figures[one->builds[OLD]];
     for (size_t i = 0; isnormal(scale) && scale != 1 && i < one->builds[OLD]; i++)
         c->figures[i] *= scale;
@@ -227,10 +229,10 @@ void add_point(chart_set *set, const char *key, const char *title, const chart_p
     c->steps[one->builds[NEW]] = (unsigned char)one->step;
 }
 
-static int wholes_then_largest(const void *left, const void *right) {
+static int by_kind_then_largest(const void *left, const void *right) {
     const chart *a = left, *b = right;
-    if (a->is_whole != b->is_whole)
-        return ORDER(b->is_whole, a->is_whole);
+    if (a->of != b->of)
+        return ORDER(a->of, b->of);
     return a->high != b->high ? ORDER(b->high, a->high) : strcmp(a->title, b->title);
 }
 
@@ -247,5 +249,5 @@ void finish_charts(chart_set *set) {
             set->charts.at[kept++] = c;
     }
     set->charts.count = kept;
-    SORT(set->charts, wholes_then_largest);
+    SORT(set->charts, by_kind_then_largest);
 }

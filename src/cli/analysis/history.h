@@ -39,20 +39,20 @@ const function_change *function_of_step(const comparison *c, const change *step)
 
 /* ---- Charts ---- */
 
-/* What one comparison says of a whole or a timer. */
+/* What one comparison says of a whole, a timer or a cost. */
 typedef struct chart_point {
     size_t builds[SIDES];
     uint64_t ns[SIDES];
     bool ran[SIDES];
     verdict step; /* UNKNOWN if it is none */
-    bool is_whole;
+    change_kind of;
 } chart_point;
 
 chart_point point_of(const build_comparison *pair, const change *row, const size_t builds[SIDES]);
 
 typedef struct chart {
     const char *title;
-    bool is_whole;
+    change_kind of;
     double *figures;      /* by build; NAN where it has none */
     unsigned char *steps; /* by build: a verdict */
     double low, high;     /* finish_charts sets these */
@@ -67,7 +67,7 @@ typedef struct chart_set { /* starts as zeros, but for the first */
 /* A chart follows the changes in what was compared, so a changed corpus does not move it. It ends
  * at the true figure of its last build. The points must come in the order of their builds. */
 void add_point(chart_set *set, const char *key, const char *title, const chart_point *one);
-/* Puts the wholes first, and then the largest. */
+/* Puts the wholes first, then timers, then costs, and of each the largest. */
 void finish_charts(chart_set *set);
 
 #endif

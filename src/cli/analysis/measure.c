@@ -14,13 +14,15 @@ typedef struct measurer {
     measurements found;
     kernel_runs kernel;     /* the one in hand */
     coverage_sums coverage; /* of the table in hand */
+    subject_book subjects;
+    double min_share;
 
     /* Of the section in hand. */
     const section *section;
     by_run whole;
     size_t compared;
     bool lacks_tree;
-    item_set passes, paths, counters;
+    item_set passes, paths, counters, costs;
 } measurer;
 
 static change new_row(const measurer *m, change_kind kind) {
@@ -56,6 +58,21 @@ static void add_paths_and_counters(measurer *m, const repeat *r) {
     }
 }
 
+/* Files and functions are kernels, so they have rows already. */
+static void add_costs(measurer *m, const repeat *r) {
+    list_charges(&m->subjects, r->kernel);
+    for (size_t i = 0; i < m->subjects.charges.count; i++) {
+        const charge *one = &m->subjects.charges.at[i];
+        cost_kind kind = m->subjects.subjects.at[one->subject].kind;
+        if (kind < HEADER_COST || kind == FUNCTION_COST)
+            continue;
+        item_runs *cost = item_of(&m->costs, one->subject);
+        cost->self.of[r->run] += (double)one->ns;
+        cost->calls.of[r->run]++;
+        cost->ran[process_of(m->input, r->kernel)->side] = true;
+    }
+}
+
 static void add_to_section(measurer *m, const match *found) {
     m->compared++;
     add_by_run(&m->whole, &m->kernel.time);
@@ -68,8 +85,11 @@ static void add_to_section(measurer *m, const match *found) {
         sum->overhead_ps[OLD] += p->overhead_ps[OLD];
         sum->overhead_ps[NEW] += p->overhead_ps[NEW];
     }
-    for (const repeat *r = found->first; r < found->end; r++)
+    for (const repeat *r = found->first; r < found->end; r++) {
         add_paths_and_counters(m, r);
+        if (m->input->book->costs.count && !m->input->filters_timers)
+            add_costs(m, r);
+    }
 }
 
 static void add_kernel_row(measurer *m, const kernel *k) {
@@ -170,9 +190,12 @@ typedef struct holding {
     bool holds_others, inner_timers_differ;
 } holding;
 
+static double mean_on(const by_run *figures, int side) {
+    return sum_of_side(figures, side) / fmax((double)figures->runs[side], 1);
+}
+
 static double mean_growth(const by_run *figures) {
-    return sum_of_side(figures, NEW) / fmax((double)figures->runs[NEW], 1) -
-           sum_of_side(figures, OLD) / fmax((double)figures->runs[OLD], 1);
+    return mean_on(figures, NEW) - mean_on(figures, OLD);
 }
 
 /* By place in m->passes. */
@@ -284,6 +307,27 @@ static void add_counter_rows(measurer *m) {
     }
 }
 
+/* A build has thousands of small costs, which would only take power from the test of the rest. */
+static void add_cost_rows(measurer *m) {
+    double least_ns = m->min_share * mean_on(&m->whole, OLD);
+    for (size_t i = 0; i < m->costs.used; i++) {
+        const item_runs *cost = &m->costs.items.at[i];
+        if (fmax(mean_on(&cost->self, OLD), mean_on(&cost->self, NEW)) < least_ns)
+            continue;
+        change row = new_row(m, ONE_COST);
+        subject *copy = allocate(1, sizeof *copy); /* the book's list may yet move */
+        *copy = m->subjects.subjects.at[cost->index];
+        row.subject = copy;
+        row.counter = cost->index; /* to settle ties */
+        row.ran[OLD] = cost->ran[OLD];
+        row.ran[NEW] = cost->ran[NEW];
+        row.is_judged = false;
+        measure_row(&row, &cost->self);
+        measure_change(&cost->calls, row.of_timer.calls);
+        PUSH(m->found.costs, row);
+    }
+}
+
 /* ---- Sections ---- */
 
 static void measure_section(measurer *m, const section *s) {
@@ -294,6 +338,7 @@ static void measure_section(measurer *m, const section *s) {
     clear_item_set(&m->passes);
     clear_item_set(&m->paths);
     clear_item_set(&m->counters);
+    clear_item_set(&m->costs);
 
     repeat_list repeats = list_repeats(s, m->plan);
     for (const repeat *r = repeats.at; r < repeats.at + repeats.count;) {
@@ -310,6 +355,7 @@ static void measure_section(measurer *m, const section *s) {
     PUSH(m->found.wholes, row);
     add_timer_rows(m);
     add_counter_rows(m);
+    add_cost_rows(m);
     tree_change tree = {s, .is_flat = m->lacks_tree};
     measure_tree(&tree, m->input, &m->passes, &m->paths);
     PUSH(m->found.trees, tree);
@@ -408,7 +454,7 @@ static void measure_from_outside(measurements *found, const logbook *book, const
                                                 : peaks_in_records(book, plan));
 }
 
-measurements measure_sides(const selection *input, const run_plan *plan) {
+measurements measure_sides(const selection *input, const run_plan *plan, double min_share) {
     const logbook *book = input->book;
     measurer m = {.input = input,
                   .plan = plan,
@@ -416,7 +462,10 @@ measurements measure_sides(const selection *input, const run_plan *plan) {
                   .whole = new_by_run(plan),
                   .passes = new_item_set(plan, book->timers.count),
                   .paths = new_item_set(plan, book->paths.count),
-                  .counters = new_item_set(plan, book->counters.count)};
+                  .counters = new_item_set(plan, book->counters.count),
+                  .costs = new_item_set(plan, most_subjects(input)),
+                  .subjects = new_subject_book(input),
+                  .min_share = min_share};
     for (size_t next = 0; next < input->sections.count;)
         next = measure_table(&m, next);
     measure_from_outside(&m.found, book, plan);

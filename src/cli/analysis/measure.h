@@ -139,7 +139,7 @@ table_coverage finish_coverage(coverage_sums *sums, const section *first, size_t
 
 /* ---- All rows: measure.c and verdicts.c ---- */
 
-measurements measure_sides(const selection *input, const run_plan *plan);
+measurements measure_sides(const selection *input, const run_plan *plan, double min_share);
 void judge_rows(measurements *found, const selection *input, const comparison_rules *rules);
 /* Once the timers' rows are judged, and in their final order. */
 void hand_down_verdicts(tree_changes *trees, const change_list *timers, double threshold);

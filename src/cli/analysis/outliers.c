@@ -95,6 +95,8 @@ static void group_by_excess(outliers *result, size_t first_row) {
     grouper g = {0};
     for (size_t i = first_row; i < result->rows.count; i++) {
         const outlier *o = &result->rows.at[i];
+        if (o->kernel->is_in_own_group)
+            continue;
         kernel_group *group = add_to_group(&g, o->kernel, o->ns, o->score);
         if (group->worst == o->kernel)
             group->pass = o->pass;

@@ -104,6 +104,20 @@ static void add_counters(tally *sum, const record *r) {
     }
 }
 
+static void add_inner_figures(tally *sum, const inner_figures *inner) {
+    sum->wall_ns = plus(sum->wall_ns, inner->wall_ns);
+    sum->overhead_ps += inner->overhead_ps;
+    for (size_t i = 0; i < inner->timer_count; i++) {
+        const struct inner_timer *each = &inner->timers[i];
+        tally_entry *entry = open_entry(&sum->timers, each->index);
+        entry->calls = plus(entry->calls, each->calls);
+        entry->total_ns = plus(entry->total_ns, each->total_ns);
+        entry->self_ns = plus(entry->self_ns, each->self_ns);
+        sum->scopes = plus(sum->scopes, each->calls);
+        count_self_time(sum, each->index, each->self_ns);
+    }
+}
+
 void add_kernel(tally *sum, const kernel *k) {
     const selection *input = sum->input;
     for (size_t i = k->first; i != NONE; i = input->all.next_record[i]) {
@@ -116,6 +130,8 @@ void add_kernel(tally *sum, const kernel *k) {
             add_counters(sum, r);
         }
     }
+    if (input->inner)
+        add_inner_figures(sum, &input->inner[k - input->all.kernels.at]);
 }
 
 void clear_tally(tally *sum) {

@@ -65,6 +65,17 @@ tally new_tally(const selection *input);
 tally new_full_tally(const selection *input);
 void free_tally(tally *sum);
 
+/* The timers of all the kernels inside one, added up. */
+typedef struct inner_figures {
+    struct inner_timer {
+        size_t index; /* in the logbook */
+        uint64_t calls, self_ns, total_ns;
+    } * timers;
+    size_t timer_count;
+    uint64_t wall_ns;
+    double overhead_ps;
+} inner_figures;
+
 /* All but its idle time. */
 void add_kernel(tally *sum, const kernel *k);
 void clear_tally(tally *sum);

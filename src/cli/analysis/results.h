@@ -121,9 +121,9 @@ typedef struct scaling {
 
 scaling measure_scaling(const selection *input);
 
-/* ---- All of those, for the page: overview.c ---- */
+/* ---- All of those, for the page: survey.c ---- */
 
-typedef struct overview_table {
+typedef struct survey_table {
     const summary *summary;
     const outlier_table *slowest;
     const outlier_table *for_size; /* null unless the selection names a size */
@@ -133,7 +133,7 @@ typedef struct overview_table {
     /* First those of `slowest`, in its order. Then any repeat that a result names in place of the
      * fastest: a timer's worst kernel, or one that did not finish. */
     kernel_list listed;
-} overview_table;
+} survey_table;
 
 /* What the page knows of one kernel. */
 typedef struct kernel_entry {
@@ -142,21 +142,21 @@ typedef struct kernel_entry {
     size_t place; /* in its table's list */
 } kernel_entry;
 
-typedef struct overview {
+typedef struct survey {
     report report;
     outliers slowest, for_size;
     selection by_group; /* what `scaling` was given */
     scaling scaling;
-    LIST(overview_table) tables; /* one for each section */
+    LIST(survey_table) tables; /* one for each section */
     kernel_entry *entries;
-} overview;
+} survey;
 
 /* The selection must not be split by group. */
-overview take_overview(const selection *input);
+survey take_survey(const selection *input);
 
-const kernel_entry *entry_of(const overview *result, const selection *input, const kernel *k);
+const kernel_entry *entry_of(const survey *result, const selection *input, const kernel *k);
 /* Its place in its table's list, or else that of its fastest repeat, or else NONE. */
-size_t place_to_open(const overview *result, const selection *input, const kernel *k);
+size_t place_to_open(const survey *result, const selection *input, const kernel *k);
 
 /* What a kernel would rank by if one timer alone were chosen. */
 typedef struct least_time {

@@ -155,11 +155,13 @@ kernel_group *add_to_group(grouper *g, const kernel *k, uint64_t ns, uint64_t sc
         PUSH(g->groups, (kernel_group){.table = k->table, .name = k->group});
         PUSH(g->members, (kernel_list){0});
     }
-    PUSH(g->members.at[number], k);
     kernel_group *group = &g->groups.at[number];
     group->kernels++;
-    group->ns = plus(group->ns, ns);
-    group->score = plus(group->score, score);
+    if (!k->is_in_own_group) {
+        PUSH(g->members.at[number], k);
+        group->ns = plus(group->ns, ns);
+        group->score = plus(group->score, score);
+    }
     if (!group->worst || score > group->worst_score) {
         group->worst = k;
         group->worst_score = score;

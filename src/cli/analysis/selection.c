@@ -180,12 +180,7 @@ static bool wants_kernel(const filters *wanted, const kernel *k) {
 static void roll_into(kernel_set *set, kernel *outer, const kernel *inner) {
     set->next_record[outer->last] = inner->first;
     outer->last = inner->last;
-    outer->wall_ns = plus(outer->wall_ns, inner->wall_ns);
-    add_ending(outer, inner->unfinished, inner->at_exit);
-    if (outer->size_counter == NONE)
-        outer->size_counter = inner->size_counter;
-    if (outer->size_counter == inner->size_counter)
-        outer->size = signed_plus(outer->size, inner->size);
+    add_inner_kernel(outer, inner);
 }
 
 /* The wanted kernels, in a list that the caller frees. Rolling up changes them in the set. */
@@ -342,6 +337,7 @@ selection select_from(const logbook *book, const selection_rules *rules) {
     selection input = {.book = book,
                        .wanted = rules->wanted,
                        .group_by = rules->group_by,
+                       .renames = rules->renames,
                        .split_by_group = rules->group_by && rules->section_per_group,
                        .timers = show_timers(book, &rules->wanted),
                        .ledgers = new_ledger_store(book),
@@ -363,6 +359,8 @@ selection select_from(const logbook *book, const selection_rules *rules) {
     kernel_list picked = pick_kernels(&input.all, &rules->wanted);
     make_sections(&input, picked);
     give_slots(&input);
+    if (rules->inclusive)
+        include_inner_kernels(&input);
     free(picked.at);
     return input;
 }

@@ -44,7 +44,8 @@ typedef struct kernel {
     size_t size_counter; /* NONE if it has no size */
     int64_t size;
     bool has_key, unfinished;
-    bool at_exit; /* each of its unfinished records was only left at a normal exit */
+    bool at_exit;         /* each of its unfinished records was only left at a normal exit */
+    bool is_in_own_group; /* under `inclusive`, a kernel of its group has its figures already */
 } kernel;
 
 /* Takes in how one more record, or inner kernel, ended. */
@@ -52,6 +53,16 @@ static inline void add_ending(kernel *k, bool unfinished, bool at_exit) {
     if (unfinished)
         k->at_exit = at_exit && (k->at_exit || !k->unfinished);
     k->unfinished |= unfinished;
+}
+
+/* Takes in the time, the ending and the size of a kernel inside it. */
+static inline void add_inner_kernel(kernel *outer, const kernel *inner) {
+    outer->wall_ns = plus(outer->wall_ns, inner->wall_ns);
+    add_ending(outer, inner->unfinished, inner->at_exit);
+    if (outer->size_counter == NONE)
+        outer->size_counter = inner->size_counter;
+    if (outer->size_counter == inner->size_counter)
+        outer->size = signed_plus(outer->size, inner->size);
 }
 
 /* Its time without the idle part. A tally leaves out the same. */
@@ -113,6 +124,7 @@ typedef struct selection_rules { /* zeros select everything */
     const char *group_by;   /* BY_NAME, a tag's name, or null */
     bool section_per_group; /* for analyses that take each group apart */
     bool with_spawners;     /* count idle time too */
+    bool inclusive;         /* each kernel has the figures of those inside it too */
 } selection_rules;
 
 /* ---- What the logs leave out ---- */
@@ -175,6 +187,8 @@ typedef struct selection {
     omissions omitted[SIDES];
     struct ledger_store *ledgers; /* for tallies */
     const char *group_by;         /* as in the rules */
+    rename_rules renames;         /* likewise */
+    struct inner_figures *inner;  /* by kernel, if the rules said `inclusive`; else null */
     bool split_by_group;          /* each section is one group of a table */
     bool has_sides;               /* the logs are OLD and NEW, as in a comparison */
     bool several_tables, several_runs;
@@ -187,6 +201,10 @@ typedef struct selection {
 selection select_from(const logbook *book, const selection_rules *rules);
 /* The selection that section_per_group would have given. */
 selection split_into_groups(const selection *whole);
+
+/* inclusive.c. Gives each kernel the time, the size and the timers of all that are inside it. The
+ * sections then overlap, so the selection serves only to rank kernels and groups. */
+void include_inner_kernels(selection *input);
 
 /* The counter that the rules named as the size. NONE if they named none, or no kernel has it. */
 size_t named_size_counter(const selection *input);

@@ -151,6 +151,7 @@ void judge_rows(measurements *found, const selection *input, const comparison_ru
     judge_family(&found->wholes, whole_risk, found, rules);
     judge_family(&found->timers, timer_risk, found, rules);
     judge_family(&found->kernels, kernel_risk, found, rules);
+    judge_family(&found->costs, timer_risk, found, rules);
     test_limits alone = {whole_risk, rules->threshold};
     for (size_t i = 0; i < found->tables.count; i++) {
         judge_row(&found->tables.at[i].compared, alone, found, rules);

@@ -171,6 +171,11 @@ static inline char *room_in(tks_text *text, size_t size) {
     return room;
 }
 
+static inline const char *without_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 /* The text's bytes, with a final zero. They stay the text's own. */
 const char *string_of(tks_text *text);
 
@@ -214,7 +219,7 @@ typedef enum json_form {
 } json_form;
 
 typedef struct json_writer { /* starts as zeros, but for the first two */
-    FILE *to;
+    FILE *to;                /* if null, all stays in `unwritten` */
     json_form form;
     tks_text unwritten;
     bool needs_comma;

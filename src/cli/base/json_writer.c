@@ -67,7 +67,7 @@ static void close_bracket(json_writer *out, char bracket) {
     if (is_outermost)
         put_byte(out, '\n');
     out->needs_comma = !is_outermost;
-    if (out->unwritten.length >= BATCH_BYTES)
+    if (out->unwritten.length >= BATCH_BYTES && out->to)
         write_batch(out);
 }
 

@@ -9,6 +9,10 @@
 
 enum { MOST_OFFERED = 12 };
 
+#define NO_COSTS                                                                                   \
+    "the log has no files, headers or templates; 'tickslot import' takes them from the traces of " \
+    "clang's -ftime-trace, if it is given no --event"
+
 /* ---- Options that name nothing in the logs ---- */
 
 /* Ends with the first few of the names that would have done. */
@@ -159,6 +163,8 @@ bool is_of_one_clock(const logbook *book) {
 static _Noreturn void explain_no_records(const logbook *book, const char *path, int side) {
     if (book->gaps[side].limit_bytes)
         die("%s stopped at TICKSLOT_LOG_LIMIT before any record that can be used", path);
+    if (book->wants_only_costs && !book->clocks_met.count)
+        die(NO_COSTS);
     if (!book->wanted_clock || !book->clocks_met.count)
         exit(EXIT_ERROR); /* the reader has said why */
     tks_text clocks = list_clocks(book);
@@ -193,7 +199,7 @@ static int answer_into(draft *file, const selection *input, const options *given
 int load_and_answer(const options *given, log_files logs, answer *give_answer) {
     bool to_file = given->output && strcmp(given->output, "-") != 0;
     draft *file = to_file ? open_output(given->output, NOT_A_LOG, logs.paths, logs.count) : NULL;
-    logbook book = {.wanted_clock = given->clock};
+    logbook book = {.wanted_clock = given->clock, .wants_only_costs = given->wants_only_costs};
     read_side(&book, logs.paths, logs.old_count, OLD);
     read_side(&book, logs.paths + logs.old_count, logs.count - logs.old_count, NEW);
     link_hotspots(&book);
@@ -272,6 +278,17 @@ int answer_outliers(const selection *input, const options *given) {
     return 0;
 }
 
+int answer_overview(const selection *input, const options *given) {
+    if (!input->book->costs.count)
+        die(NO_COSTS);
+    overview result = take_overview(input);
+    if (given->json)
+        write_overview(&result, &given->layout);
+    else
+        print_overview(&result, &given->layout, given->markdown);
+    return 0;
+}
+
 int answer_scaling(const selection *input, const options *given) {
     scaling result = measure_scaling(input);
     if (given->json)
@@ -321,9 +338,10 @@ int answer_diff(const selection *input, const options *given) {
 
 int answer_html(const selection *input, const options *given) {
     (void)given;
-    overview result = take_overview(input);
+    survey result = take_survey(input);
     hotspots functions = find_hotspots(input);
-    print_page(input, &result, &functions);
+    overview costs = take_overview(input);
+    print_page(input, &result, &functions, &costs);
     return 0;
 }
 

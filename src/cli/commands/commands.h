@@ -16,10 +16,11 @@ typedef struct options {
     layout layout;
     run_rules running;
     bool json, markdown;
-    const char *clock;  /* null if not given */
-    const char *output; /* null if not given */
-    const char *html;   /* null if not given */
-    char **operands;    /* ends with a null */
+    bool wants_only_costs; /* as in a logbook */
+    const char *clock;     /* null if not given */
+    const char *output;    /* null if not given */
+    const char *html;      /* null if not given */
+    char **operands;       /* ends with a null */
     size_t operand_count;
     string_list
         sources[SIDES]; /* what a comparison's page calls each side: its logs, or its command */
@@ -65,7 +66,7 @@ _Noreturn void print_help(const command *which);
 typedef int answer(const selection *input, const options *given);
 
 answer answer_report, answer_show, answer_outliers, answer_scaling, answer_hotspots, answer_diff;
-answer answer_html, answer_csv, answer_folded;
+answer answer_overview, answer_html, answer_csv, answer_folded;
 
 typedef struct log_files {
     char *const *paths;

@@ -17,7 +17,7 @@
 
 /* The file, without folder or extension. */
 static const char *name_of(const char *log) {
-    const char *slash = strrchr(log, '/'), *file = slash ? slash + 1 : log;
+    const char *file = without_folder(log);
     const char *dot = strrchr(file, '.');
     return dot && dot != file ? formatted("%.*s", (int)(dot - file), file) : file;
 }

@@ -1,5 +1,4 @@
-/* Adds traces to a log, one file at a time: for `tickslot import`, and for the --import of `record`
- * and `ab`.
+/* Adds traces to a log: for `tickslot import`, and for the --import of `record` and `ab`.
  *
  * A JSON file in a folder that is no trace is skipped and counted. A trace that cannot be read, and
  * a named file that is none, get a message and are a failure: a log without them would mislead. */
@@ -7,6 +6,8 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -17,9 +18,9 @@
 
 /* ---- Which files ---- */
 
-/* Finds the files that may be traces: a file that is named, and each .json file in or below a
- * folder. Links to folders are not followed below the top, and a file with two names is listed
- * once. */
+/* Finds the files that may be traces: a file that is named, and each with a trace's ending in or
+ * below a folder. Links to folders are not followed below the top, and a file with two names is
+ * listed once. */
 
 static size_t number_of_file(trace_files *found, const struct stat *file) {
     return number_of(&found->inodes, KEY((uint64_t)file->st_dev, file->st_ino));
@@ -32,7 +33,8 @@ static void add_file(trace_files *found, const char *path, size_t folder_size,
         return;
     uint64_t version = mix(file->st_ino, (uint64_t)file->st_size);
     version = mix(mix(version, (uint64_t)file->st_ctim.tv_sec), (uint64_t)file->st_ctim.tv_nsec);
-    PUSH(found->list, (trace_file){formatted("%s", path), folder_size, version});
+    PUSH(found->list,
+         (trace_file){formatted("%s", path), folder_size, version, (uint64_t)file->st_size});
 }
 
 static bool cannot_read(const char *path) {
@@ -44,9 +46,19 @@ static int is_inside(const struct dirent *entry) {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
-static bool is_json(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strcmp(dot, ".json");
+static bool ends_with(const char *path, const char *end) {
+    size_t size = strlen(path);
+    return size >= strlen(end) && !strcmp(path + size - strlen(end), end);
+}
+
+/* As Bazel and PyTorch write them. They are listed only to be counted. */
+static bool is_packed(const char *path) {
+    return ends_with(path, ".json.gz") || ends_with(path, ".profile.gz");
+}
+
+/* The second ending is lld's. */
+static bool may_be_a_trace(const char *path) {
+    return ends_with(path, ".json") || ends_with(path, ".time-trace") || is_packed(path);
 }
 
 static bool add_folder(trace_files *found, const char *folder, size_t folder_size) {
@@ -60,7 +72,7 @@ static bool add_folder(trace_files *found, const char *folder, size_t folder_siz
         struct stat file;
         if (lstat(path, &file) == 0 && S_ISDIR(file.st_mode))
             all_read &= add_folder(found, path, folder_size);
-        else if (is_json(path) && stat(path, &file) == 0 && S_ISREG(file.st_mode))
+        else if (may_be_a_trace(path) && stat(path, &file) == 0 && S_ISREG(file.st_mode))
             add_file(found, path, folder_size, &file);
         free(path);
         free(entries[i]);
@@ -109,56 +121,138 @@ static char *kernel_name_of(const importer *work, const trace_file *file) {
     return formatted("%.*s", (int)size, name);
 }
 
-static void add_trace(importer *work, const trace_file *file, const trace *found, FILE *log) {
-    char *name = kernel_name_of(work, file);
-    conversion_rules rules = {.file_name = name,
-                              .run = work->run,
-                              .seed = mix(file->version, tks_hash(file->path)),
-                              .kernel_events = work->kernel_events};
-    convert_trace(found, &rules, log, &work->tally);
-    work->traces++;
-    free(name);
+/* What became of one file. */
+typedef struct converted {
+    bool is_ready;
+    trace_outcome outcome;
+    char *remark; /* what to say of it, or null */
+    tks_text lines;
+    conversion_tally tally;
+} converted;
+
+static converted convert_file(const importer *work, trace_reader *reader, const trace_file *file) {
+    bool is_named = !file->folder_size;
+    converted result = {.is_ready = true, .outcome = NOT_A_TRACE};
+    trace found;
+    const char *remark = NULL;
+    if (is_named || looks_like_a_trace(file->path) || access(file->path, R_OK))
+        result.outcome = read_trace(reader, file->path, &found, &remark);
+    if (result.outcome == TRACE_READ) {
+        char *name = kernel_name_of(work, file);
+        conversion_rules rules = {.file_name = name,
+                                  .run = work->run,
+                                  .seed = mix(file->version, tks_hash(file->path)),
+                                  .kernel_events = work->kernel_events};
+        json_writer out = {.form = JSON_LINES};
+        result.tally = convert_trace(&found, &rules, &out);
+        result.lines = out.unwritten;
+        free(name);
+        remark =
+            found.is_cut_short ? "stops at TICKSLOT_TRACE_LIMIT, so the log lacks the rest" : NULL;
+    } else if (is_named) {
+        result.outcome = BAD_TRACE;
+    }
+    if (remark && result.outcome != NOT_A_TRACE)
+        result.remark = formatted("%s", remark);
+    return result;
 }
 
-/* Returns what to say of the file, or null. */
-static const char *import_file(importer *work, trace_reader *reader, const trace_file *file,
-                               FILE *log) {
-    bool is_named = !file->folder_size;
-    bool is_worth_reading = is_named || looks_like_a_trace(file->path) || access(file->path, R_OK);
-    trace found;
-    const char *problem = NULL;
-    trace_outcome outcome =
-        is_worth_reading ? read_trace(reader, file->path, &found, &problem) : NOT_A_TRACE;
-    if (outcome == TRACE_READ) {
-        add_trace(work, file, &found, log);
-        return found.is_cut_short ? "stops at TICKSLOT_TRACE_LIMIT, so the log lacks the rest"
-                                  : NULL;
+/* Threads each take the next file and convert it. The log and the messages keep the files' order.
+ */
+typedef struct import_queue {
+    pthread_mutex_t lock; /* for all below, and the importer's sums */
+    importer *work;
+    const trace_files *files;
+    FILE *log;
+    converted *results; /* by file */
+    size_t taken, written;
+    size_t unsynced; /* bytes */
+    progress bar;
+} import_queue;
+
+/* The log must reach the disk in the end, so that is begun while there is other work. */
+static void start_writing_back(FILE *log) {
+    fflush(log);
+#ifdef SYNC_FILE_RANGE_WRITE
+    sync_file_range(fileno(log), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+static void write_result(import_queue *queue, const trace_file *file, converted *result) {
+    enum { BYTES_A_WRITE_BACK = 1 << 20 };
+    importer *work = queue->work;
+    if (result->remark) {
+        end_progress(&queue->bar);
+        warn("%s %s", file->path, result->remark);
     }
-    if (outcome == NOT_A_TRACE && !is_named) {
-        work->skipped++;
-        return NULL;
+    fwrite(string_of(&result->lines), 1, result->lines.length, queue->log);
+    queue->unsynced += result->lines.length;
+    if (queue->unsynced >= BYTES_A_WRITE_BACK) {
+        start_writing_back(queue->log);
+        queue->unsynced = 0;
     }
-    work->failed++;
-    return problem;
+    add_tally(&work->tally, &result->tally);
+    work->traces += result->outcome == TRACE_READ;
+    work->failed += result->outcome == BAD_TRACE;
+    if (result->outcome == NOT_A_TRACE)
+        ++*(is_packed(file->path) ? &work->packed : &work->skipped);
+    tks_text_free(&result->lines);
+    free(result->remark);
+}
+
+static void *work_through(void *shared) {
+    import_queue *queue = shared;
+    const trace_file *files = queue->files->list.at;
+    size_t count = queue->files->list.count;
+    trace_reader *reader = new_trace_reader();
+    if (!reader)
+        out_of_memory();
+    pthread_mutex_lock(&queue->lock);
+    while (queue->taken < count && !interruption() && !ferror(queue->log)) {
+        size_t own = queue->taken++;
+        show_progress(&queue->bar, (double)own / (double)count, "importing");
+        pthread_mutex_unlock(&queue->lock);
+        converted result = convert_file(queue->work, reader, &files[own]);
+        pthread_mutex_lock(&queue->lock);
+        queue->results[own] = result;
+        for (; queue->written < count && queue->results[queue->written].is_ready; queue->written++)
+            write_result(queue, &files[queue->written], &queue->results[queue->written]);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    free_trace_reader(reader);
+    return NULL;
+}
+
+enum { MOST_THREADS = 8 };
+
+/* A thread takes a few times the memory of its largest trace, so large traces get fewer. */
+static size_t count_threads(const trace_files *files) {
+    enum { BYTES_AT_ONCE = 1 << 29 };
+    uint64_t largest = 1;
+    for (size_t i = 0; i < files->list.count; i++)
+        raise_to(&largest, files->list.at[i].size);
+    size_t cores = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    return at_most(at_most(cores, MOST_THREADS),
+                   at_most(files->list.count, BYTES_AT_ONCE / largest));
 }
 
 /* It stops early if the command is interrupted. The caller checks the stream for errors. */
 static void import_files(importer *work, const trace_files *files, FILE *log) {
-    trace_reader *reader = new_trace_reader();
-    if (!reader)
-        out_of_memory();
-    progress bar = start_progress();
-    for (size_t i = 0; i < files->list.count && !interruption() && !ferror(log); i++) {
-        const trace_file *file = &files->list.at[i];
-        show_progress(&bar, (double)i / (double)files->list.count, "importing");
-        const char *remark = import_file(work, reader, file, log);
-        if (remark) {
-            end_progress(&bar);
-            warn("%s %s", file->path, remark);
-        }
-    }
-    end_progress(&bar);
-    free_trace_reader(reader);
+    import_queue queue = {PTHREAD_MUTEX_INITIALIZER,
+                          work,
+                          files,
+                          log,
+                          .results = allocate(files->list.count, sizeof(converted)),
+                          .bar = start_progress()};
+    pthread_t helpers[MOST_THREADS];
+    size_t started = 0, wanted = minus(count_threads(files), 1);
+    while (started < wanted && !pthread_create(&helpers[started], NULL, work_through, &queue))
+        started++;
+    work_through(&queue);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+    end_progress(&queue.bar);
+    free(queue.results);
 }
 
 void tell_what_traces_lack(const importer *work) {
@@ -172,6 +266,14 @@ void tell_what_traces_lack(const importer *work) {
     if (sums->unfinished_spans)
         warn("%s never ended, as after a crash; each is taken to last as long as its thread",
              counted(sums->unfinished_spans, "span").text);
+    if (sums->stray_ends)
+        warn("skipped the end of %s that never began", counted(sums->stray_ends, "span").text);
+    if (sums->other_events)
+        warn("skipped %s with no length, such as counters, instants and flows",
+             counted(sums->other_events, "event").text);
+    if (sums->mangled_names)
+        warn("%s stayed mangled; build tickslot with an LLVM as new as the compiler's",
+             counted(sums->mangled_names, "name").text);
     if (work->traces && work->kernel_events->count && !sums->inner_kernels)
         warn("no trace has an event that --event names");
 }
@@ -200,6 +302,9 @@ int run_import(options *given) {
     import_files(&work, &files, log->stream);
     if (work.skipped)
         warn("skipped %s: not a trace", counted(work.skipped, "JSON file").text);
+    if (work.packed)
+        warn("skipped %s: unpack a trace with gunzip first",
+             counted(work.packed, "compressed file").text);
     if (work.failed)
         die("%s could not be imported%s", counted(work.failed, "file").text,
             log->path ? ", so no log was written" : "");

@@ -21,7 +21,15 @@ static int run_show(options *given) {
     return load_and_answer(given, logs_from(given, 1), answer_show);
 }
 
+static int run_overview(options *given) {
+    given->wants_only_costs = true;
+    return load_and_answer(given, logs_from(given, 0), answer_overview);
+}
+
 static int run_outliers(options *given) {
+    if (given->selection.inclusive && given->selection.wanted.roll_up)
+        die("--roll-up keeps only the outermost kernels and --inclusive keeps all, so give only "
+            "one of them");
     return load_and_answer(given, logs_from(given, 0), answer_outliers);
 }
 
@@ -112,7 +120,7 @@ static const command commands[] = {
     {.name = "outliers",
      .operands = "LOG...",
      .least_operands = 1,
-     .option_names = FILTER_OPTIONS READ_OPTIONS "kernel top json",
+     .option_names = FILTER_OPTIONS READ_OPTIONS "kernel inclusive top json",
      .run = run_outliers,
      .summary = "Which kernels are slow, and in which pass?",
      .details = "Lists the slowest kernels. With --by, lists those that are slow for their size:\n"
@@ -200,8 +208,19 @@ static const command commands[] = {
      .details =
          "Reads Chrome traces, and replaces the log: tickslot.log, unless -o names another.\n"
          "Each file is a kernel, and each function in it an inner kernel. In a folder, other\n"
-         "JSON files are skipped. If a trace cannot be read, no log is written.",
+         "JSON files are skipped. If a trace cannot be read, no log is written.\n"
+         "'tickslot overview' then ranks the build's headers, templates and functions.",
      .example = "tickslot import build -o build.log"},
+    {.name = "overview",
+     .operands = "LOG...",
+     .least_operands = 1,
+     .option_names = READ_OPTIONS "kernel skip rename top json markdown",
+     .run = run_overview,
+     .summary = "Which files, headers, templates and functions slow a build?",
+     .details = "Ranks each with all that is inside it, and says by which chains a header is\n"
+                "included. The log must be from 'import' or '--import'. --kernel and --skip\n"
+                "choose files.",
+     .example = "tickslot overview build.log"},
     {.name = "html",
      .operands = "-o FILE LOG...",
      .least_operands = 1,

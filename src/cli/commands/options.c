@@ -146,7 +146,8 @@ static const known_option known[] = {
      .more = "It may also name one file."},
     {"event", 0, RUNNING, "EVENT", read_another, FIELD(running.kernel_events),
      "make kernels of this event of a trace, such as Source",
-     .more = "With `import` or `--import`, each span of the event is a kernel, in place of files "
+     .more = "With `import` or `--import`, each span of this name or category is a kernel, in "
+             "place of files "
              "and functions. It may be repeated."},
     {"by", 'b', CHOOSING, "COUNTER", read_size, FIELD(selection),
      "the counter that is a kernel's size: its id or label",
@@ -199,6 +200,10 @@ static const known_option known[] = {
     {"roll-up", 'r', CHOOSING, NULL, NULL, FIELD(selection.wanted.roll_up),
      "count inner kernels as part of the kernel around them",
      .more = "That is the outermost chosen one."},
+    {"inclusive", 0, CHOOSING, NULL, NULL, FIELD(selection.inclusive),
+     "rank each kernel with all that is inside it",
+     .more = "It is for `outliers`. In a group, a recursion counts once, so with `--group-by name` "
+             "that is the whole cost of a header or a template."},
     {"with-spawners", 0, CHOOSING, NULL, NULL, FIELD(selection.with_spawners),
      "count idle threads too: all time as logged",
      .more = "Without it, the time of idle threads is in no share."},
@@ -208,7 +213,8 @@ static const known_option known[] = {
     {"markdown", 0, COMPARING, NULL, NULL, FIELD(markdown),
      "print a short summary for a pull request",
      .more = "It is in GitHub's Markdown, and has the verdict, the coverage and the rows that "
-             "moved. Other rows are counted by their verdicts; `--top` lists more. It cannot be "
+             "moved. Other rows are counted by their verdicts; `--top` lists more, up to the size "
+             "of a comment. `overview` takes it too. It cannot be "
              "given with `--json`."},
     {"html", 0, COMPARING, "FILE", read_text, FIELD(html),
      "also write a page to explore in a browser",

@@ -61,6 +61,7 @@ typedef struct trace_file {
     char *path;
     size_t folder_size; /* how much of the path names the folder that was searched; 0 if none was */
     uint64_t version;   /* changes when the file is written */
+    uint64_t size;
 } trace_file;
 
 typedef struct trace_files { /* starts as zeros */
@@ -75,7 +76,7 @@ typedef struct importer { /* starts as zeros, but for the first three */
     const char *run;   /* or null */
     bool keeps_folder; /* in the name of a file's kernel */
 
-    size_t traces, skipped, failed;
+    size_t traces, skipped, packed, failed;
     conversion_tally tally;
 } importer;
 

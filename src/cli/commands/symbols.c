@@ -274,8 +274,7 @@ static void name_module(code_map *code, const code_module *module) {
     if (is_file && !is_stale && !code->is_sampled)
         functions = functions_of(code, module->path);
 
-    const char *slash = strrchr(module->path, '/');
-    const char *name = intern(&code->names, slash ? slash + 1 : module->path);
+    const char *name = intern(&code->names, without_folder(module->path));
     for (size_t i = 0; i < module->wanted.count; i++) {
         code_address *address = &code->addresses.at[module->wanted.at[i]];
         const code_range *range = range_of(&functions, address->address);

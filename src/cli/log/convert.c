@@ -3,7 +3,8 @@
  *
  * Open spans form a stack. Time goes to the call path on top, in the innermost kernel. Timers know
  * of no kernel, so a path goes on through a kernel's edge. A span that outlives the one under it
- * moves down, with no new call: clang 19 leaves a header in the middle of a declaration's span.
+ * moves down, with no new call: clang 19 leaves a header in the middle of a declaration's span. It
+ * may enter one there too. That header goes under the declaration, which so keeps its time.
  *
  * Recursion does not deepen the tree. A timer that is already open gets a node marked as recursive,
  * and what it calls hangs beside that node.
@@ -41,7 +42,8 @@ typedef struct replay {
     LIST(traced_kernel) kernels; /* in order of beginning */
     LIST(traced_path) paths;
     LIST(slice) slices;
-    dictionary names; /* holds the kernels' */
+    track_functions
+        functions; /* it holds all kernels' names. No spans unless functions are kernels */
 } replay;
 
 /* What time goes to. */
@@ -60,15 +62,23 @@ typedef struct frame {
     int64_t first_end_ns; /* of this frame and all under it */
 } frame;
 
+/* What all tracks of a trace share, so that none costs more than its own spans. Each is by name. */
+typedef struct trace_tables {
+    const trace *from;
+    bool *makes_kernels;
+    size_t *latest_paths;   /* a timer mostly runs where it last ran. It may be another track's */
+    tks_text *quoted_names; /* each is made when it is first needed */
+    int *timer_places;      /* in the kernel in hand, plus one; or 0 */
+} trace_tables;
+
 typedef struct player {
     const trace *from;
+    trace_tables *tables;
     replay made;
     LIST(frame) stack; /* the lowest is the track's own, and never ends */
     int64_t now_ns;
     dictionary path_numbers;
-    size_t *latest_paths; /* by timer, which mostly runs where it last ran; at first the root */
-    bool *makes_kernels;  /* by event name */
-    size_t *functions;    /* by span; null if functions are not kernels */
+    LIST(frame) lifted;         /* from the stack, to be put back */
     size_t *kernel_of_function; /* 0 until it begins */
 } player;
 
@@ -86,8 +96,10 @@ static bool path_holds(const replay *made, size_t path, size_t name) {
 }
 
 static size_t child_path(player *p, size_t parent, size_t name) {
-    size_t *latest = &p->latest_paths[name];
-    if (p->made.paths.at[*latest].parent == parent)
+    size_t *latest = &p->tables->latest_paths[name];
+    const traced_path *likely =
+        &p->made.paths.at[*latest < p->made.paths.count ? *latest : ROOT_PATH];
+    if (likely->parent == parent && likely->timer == name)
         return *latest;
     *latest = number_of(&p->path_numbers, KEY((uint64_t)parent << 32 | name)) + 1;
     if (*latest == p->made.paths.count) {
@@ -118,7 +130,7 @@ static void push(player *p, const span *each, size_t own_kernel, uint32_t calls)
     if (own_kernel != NONE)
         made->at.kernel = own_kernel;
     made->at.is_untimed = each->kind == UNTIMED_SPAN;
-    if (each->kind == TIMER_SPAN) {
+    if (each->kind == TIMER_SPAN || each->kind == LOOSE_SPAN) {
         enter_timer(p, &made->at, each->name);
         made->calls = calls;
     }
@@ -133,23 +145,38 @@ static void keep_slice(player *p, const frame *of) {
 }
 
 static void advance(player *p, int64_t to_ns) {
-    top(p)->self_ns += (uint64_t)(to_ns - p->now_ns);
+    top(p)->self_ns += (uint64_t)to_ns - (uint64_t)p->now_ns;
     p->now_ns = to_ns;
+}
+
+static void lift_top(player *p) {
+    keep_slice(p, top(p));
+    PUSH(p->lifted, *top(p));
+    p->stack.count--;
+}
+
+static void put_back(player *p) {
+    while (p->lifted.count) {
+        const frame *moved = &p->lifted.at[--p->lifted.count];
+        push(p, moved->span, moved->own_kernel, 0);
+    }
 }
 
 /* Ends the span that is due first. Those above it move down. */
 static void end_next_span(player *p) {
     advance(p, top(p)->first_end_ns);
-    size_t count = p->stack.count, ended = count - 1;
-    while (p->stack.at[ended].span->end_ns != p->now_ns)
-        ended--;
-    keep_slice(p, &p->stack.at[ended]);
-    p->stack.count = ended;
-    for (size_t i = ended + 1; i < count; i++) {
-        frame moved = p->stack.at[i];
-        keep_slice(p, &moved);
-        push(p, moved.span, moved.own_kernel, 0);
-    }
+    while (top(p)->span->end_ns != p->now_ns)
+        lift_top(p);
+    keep_slice(p, top(p));
+    p->stack.count--;
+    put_back(p);
+}
+
+/* Lifts the spans that a loose one is to go under. */
+static void make_way_for(player *p, const span *next) {
+    while (next->kind == LOOSE_SPAN && top(p)->span->kind == TIMER_SPAN &&
+           top(p)->span->end_ns < next->end_ns)
+        lift_top(p);
 }
 
 /* A span of no length, at the very end of another, was inside it if it was written first. */
@@ -166,67 +193,64 @@ static size_t add_kernel(player *p, const char *name, size_t outer, const span *
     return p->made.kernels.count - 1;
 }
 
-static const char *name_by_detail(player *p, const span *each) {
-    if (!each->detail)
+static const char *name_by_subject(player *p, const span *each) {
+    dictionary *names = &p->made.functions.names;
+    const span_name *event = &p->from->names[each->event];
+    if (!each->subject || each->kind == KERNEL_SPAN)
         return p->from->names[each->name].text;
-    char *readable = demangled(each->detail);
-    const char *name = intern(&p->made.names, readable ? readable : each->detail);
-    free(readable);
-    return name;
+    if (event->role == INCLUDES_FILE)
+        return name_of_header(names, each->subject);
+    if (!p->from->has_details || event->role == INSTANTIATES_FUNCTION ||
+        event->role == EMITS_FUNCTION)
+        return each->subject;
+    return name_of_symbol(names, each->subject, strlen(each->subject));
 }
 
 /* NONE if the span is part of the kernel around it. */
 static size_t kernel_of(player *p, const span *each, size_t index) {
-    if (each->kind == KERNEL_SPAN || p->makes_kernels[each->event])
-        return add_kernel(p, name_by_detail(p, each), top(p)->at.kernel, each);
-    size_t function = p->functions ? p->functions[index] : NONE;
+    const bool *makes_kernels = p->tables->makes_kernels;
+    if (each->kind == KERNEL_SPAN || makes_kernels[each->event] || makes_kernels[each->category])
+        return add_kernel(p, name_by_subject(p, each), top(p)->at.kernel, each);
+    const track_functions *functions = &p->made.functions;
+    size_t function = functions->of_span ? functions->of_span[index] : NONE;
     if (function == NONE)
         return NONE;
     size_t *kernel = &p->kernel_of_function[function];
     if (!*kernel)
-        *kernel = add_kernel(p, p->made.names.keys.at[function].bytes, 0, each);
+        *kernel = add_kernel(p, functions->names.keys.at[function].bytes, 0, each);
     return *kernel;
 }
 
-static void choose_kernels(player *p, const span_track *track, const string_list *events) {
-    p->makes_kernels = allocate(p->from->name_count, sizeof *p->makes_kernels);
-    for (size_t name = 0; name < p->from->name_count; name++)
-        for (size_t i = 0; i < events->count; i++)
-            p->makes_kernels[name] |= !strcmp(events->at[i], p->from->names[name].text);
-    if (!events->count) {
-        p->functions = find_functions(p->from, track, &p->made.names);
-        p->kernel_of_function = allocate(p->made.names.keys.count + 1, sizeof(size_t));
-    }
-}
-
-/* Each span of the named events is a kernel. If none are named, each function is one. The track
- * must have spans. */
-static replay replay_track(const trace *from, const span_track *track,
-                           const string_list *kernel_events) {
+/* The track must have spans. Between those of an async track, nothing runs. */
+static replay replay_track(trace_tables *tables, const span_track *track, bool finds_functions) {
     static const span endless = {.end_ns = INT64_MAX};
-    player p = {.from = from, .now_ns = track->spans[0].begin_ns};
-    p.latest_paths = allocate(from->name_count, sizeof *p.latest_paths);
-    choose_kernels(&p, track, kernel_events);
+    player p = {.from = tables->from, .tables = tables, .now_ns = track->spans[0].begin_ns};
+    if (finds_functions) {
+        p.made.functions = find_functions(p.from, track);
+        p.kernel_of_function = allocate(p.made.functions.names.keys.count, sizeof(size_t));
+    }
     add_kernel(&p, NULL, NONE, track->spans);
     RESERVE(p.made.slices, track->span_count);
     PUSH(p.made.paths, (traced_path){.parent = NONE, .timer = NONE});
-    PUSH(p.stack, (frame){.span = &endless, .first_end_ns = endless.end_ns});
+    PUSH(p.stack, (frame){.span = &endless,
+                          .at.is_untimed = track->is_async,
+                          .first_end_ns = endless.end_ns});
 
     for (size_t i = 0; i < track->span_count; i++) {
         const span *next = &track->spans[i];
         while (ends_before(top(&p), next))
             end_next_span(&p);
         advance(&p, next->begin_ns);
+        make_way_for(&p, next);
         push(&p, next, kernel_of(&p, next, i), 1);
+        put_back(&p);
     }
     while (p.stack.count > 1)
         end_next_span(&p);
     keep_slice(&p, top(&p));
 
     free(p.stack.at);
-    free(p.latest_paths);
-    free(p.makes_kernels);
-    free(p.functions);
+    free(p.lifted.at);
     free(p.kernel_of_function);
     free_dictionary(&p.path_numbers);
     return p.made;
@@ -236,7 +260,8 @@ static void free_replay(replay *played) {
     free(played->kernels.at);
     free(played->paths.at);
     free(played->slices.at);
-    free_dictionary(&played->names);
+    free_dictionary(&played->functions.names);
+    free(played->functions.of_span);
 }
 
 /* ---- A kernel's figures ---- */
@@ -245,21 +270,19 @@ static void free_replay(replay *played) {
  * timer's total is the time at and below its nodes, but for those that repeat it. One of these
  * serves each kernel of a track in turn. */
 typedef struct kernel_figures {
-    const trace *from;
+    trace_tables *tables;
     const replay *played;
     LIST(new_timer) timers;
     LIST(tks_path) nodes;
     index_list names, paths; /* of those timers and nodes */
-    /* By name and by path: its place in the list plus one, or 0. */
-    int *timer_places, *node_places;
-    index_list missing;     /* paths that are yet to get their nodes */
-    tks_text *quoted_names; /* by name; each is made when it is first needed */
+    int *node_places;        /* by path: its place in the list plus one, or 0 */
+    index_list missing;      /* paths that are yet to get their nodes */
     uint64_t wall_ns;
 } kernel_figures;
 
 static void clear_figures(kernel_figures *sum) {
     for (size_t i = 0; i < sum->names.count; i++)
-        sum->timer_places[sum->names.at[i]] = 0;
+        sum->tables->timer_places[sum->names.at[i]] = 0;
     for (size_t i = 0; i < sum->paths.count; i++)
         sum->node_places[sum->paths.at[i]] = 0;
     sum->timers.count = sum->names.count = 0;
@@ -268,28 +291,25 @@ static void clear_figures(kernel_figures *sum) {
 }
 
 static void free_figures(kernel_figures *sum) {
-    for (size_t i = 0; i < sum->from->name_count; i++)
-        tks_text_free(&sum->quoted_names[i]);
-    free(sum->quoted_names);
+    clear_figures(sum);
     free(sum->timers.at);
     free(sum->nodes.at);
     free(sum->names.at);
     free(sum->paths.at);
-    free(sum->timer_places);
     free(sum->node_places);
     free(sum->missing.at);
 }
 
 static int place_of_timer(kernel_figures *sum, size_t name) {
-    if (!sum->timer_places[name]) {
-        tks_text *id = &sum->quoted_names[name];
+    if (!sum->tables->timer_places[name]) {
+        tks_text *id = &sum->tables->quoted_names[name];
         if (!id->length)
-            append_quoted(id, sum->from->names[name].text);
+            append_quoted(id, sum->tables->from->names[name].text);
         PUSH(sum->timers, (new_timer){.id = id});
         PUSH(sum->names, name);
-        sum->timer_places[name] = (int)sum->timers.count;
+        sum->tables->timer_places[name] = (int)sum->timers.count;
     }
-    return sum->timer_places[name] - 1;
+    return sum->tables->timer_places[name] - 1;
 }
 
 /* For any path but the root. */
@@ -339,7 +359,9 @@ static void add_up(kernel_figures *sum, const traced_kernel *kernel) {
 /* What the records of one track share. */
 typedef struct track_writer {
     const trace *from;
+    trace_tables *tables;
     const replay *played;
+    cost_spans costs;
     record_origin origin;
     const char *file_name; /* null if the file is no kernel */
     const char *file_tag;  /* or null */
@@ -347,14 +369,6 @@ typedef struct track_writer {
     uint64_t first_seq;    /* that of the track's own kernel */
     LIST(tag) tags;        /* of the record in hand */
 } track_writer;
-
-/* Our own tracks are named "worker 4712, timers". Null for any other. */
-static const char *own_table_of(const trace *from, const span_track *track) {
-    const char *comma = track->name ? strrchr(track->name, ',') : NULL;
-    if (from->epoch_ns || !comma || comma == track->name)
-        return NULL;
-    return comma[-1] >= '0' && comma[-1] <= '9' && comma[1] == ' ' ? comma + 2 : NULL;
-}
 
 static const char *name_of(const track_writer *w, size_t kernel) {
     return kernel ? w->played->kernels.at[kernel].name : w->file_name;
@@ -365,7 +379,7 @@ static void set_identity(new_record *r, track_writer *w, const span *first) {
     w->tags.count = 0;
     if (w->file_tag) {
         PUSH(w->tags, (tag){"file", w->file_tag});
-    } else {
+    } else if (first->kind == KERNEL_SPAN) {
         for (size_t i = 0; i < identity->tag_count; i++)
             PUSH(w->tags, (tag){identity->tags[2 * i], identity->tags[2 * i + 1]});
         const char *digits = identity->key;
@@ -399,12 +413,40 @@ static new_record record_of(track_writer *w, size_t index) {
     return r;
 }
 
+/* How many of the costs, from the first on, one line of a log has room for. */
+static size_t count_for_a_line(const cost_span *costs, size_t count) {
+    enum { MOST_BYTES = (MAX_LINE_MIB << 20) / 8, BESIDE_A_NAME = 64 };
+    size_t taken = 0;
+    for (size_t bytes = 0; taken < count && bytes < MOST_BYTES; taken++)
+        bytes += strlen(costs[taken].name) + BESIDE_A_NAME;
+    return taken;
+}
+
+/* The costs that its line has no room for follow in empty records, which a key joins to it. */
+static void write_file_record(const track_writer *w, json_writer *out, new_record r) {
+    size_t left = w->costs.count;
+    r.costs = w->costs.at;
+    for (;;) {
+        r.cost_count = count_for_a_line(r.costs, left);
+        left -= r.cost_count;
+        r.has_key |= left > 0;
+        write_record(out, &r);
+        if (!left)
+            return;
+        r.costs += r.cost_count;
+        r.seq = r.wall_ns = r.timer_count = r.node_count = 0;
+    }
+}
+
+static bool looks_mangled(const char *name) {
+    return !strncmp(name, "_Z", 2) || !strncmp(name, "_RN", 3) || !strncmp(name, "_RI", 3) ||
+           *name == '?';
+}
+
 /* Last to first, since a record must come before that of the kernel around it. */
 static void write_records(track_writer *w, json_writer *out, conversion_tally *tally) {
-    kernel_figures sum = {.from = w->from,
+    kernel_figures sum = {.tables = w->tables,
                           .played = w->played,
-                          .quoted_names = allocate(w->from->name_count, sizeof(tks_text)),
-                          .timer_places = allocate(w->from->name_count, sizeof(int)),
                           .node_places = allocate(w->played->paths.count, sizeof(int))};
     for (size_t i = w->played->kernels.count; i--;) {
         add_up(&sum, &w->played->kernels.at[i]);
@@ -414,94 +456,148 @@ static void write_records(track_writer *w, json_writer *out, conversion_tally *t
         r.timer_count = sum.timers.count;
         r.tree = sum.nodes.at;
         r.node_count = sum.nodes.count;
-        write_record(out, &r);
+        if (i)
+            write_record(out, &r);
+        else
+            write_file_record(w, out, r);
         tally->wall_ns = plus(tally->wall_ns, sum.wall_ns);
+        tally->mangled_names += i && looks_mangled(r.name);
     }
     free_figures(&sum);
 }
 
 /* ---- The whole trace ---- */
 
-/* Adds to each event's sum the time during which one of its spans is open. */
-static void add_seen_time(const trace *from, const span_track *track, uint64_t *seen_ns) {
-    uint64_t *counted_to = allocate(from->name_count, sizeof *counted_to);
-    for (const span *each = track->spans; each < track->spans + track->span_count; each++) {
-        uint64_t *mark = &counted_to[each->event];
-        raise_to(mark, (uint64_t)each->begin_ns);
-        seen_ns[each->event] += minus((uint64_t)each->end_ns, *mark);
-        raise_to(mark, (uint64_t)each->end_ns);
-    }
-    free(counted_to);
+/* The time during which a span of one event is open, on each track in turn. */
+typedef struct seen_time {
+    uint64_t ns;
+    const span *latest; /* to end */
+} seen_time;
+
+static void add_seen_time(seen_time *seen, const span *each) {
+    int64_t from_ns = each->begin_ns;
+    if (seen->latest && seen->latest->track == each->track && seen->latest->end_ns > from_ns)
+        from_ns = seen->latest->end_ns;
+    if (each->end_ns <= from_ns)
+        return;
+    seen->ns = plus(seen->ns, (uint64_t)(each->end_ns - from_ns));
+    seen->latest = each;
 }
 
 /* LLVM's totals count the spans that it drops. Those of two events may lie inside each other, so
  * only the largest shortfall is sure. */
 static uint64_t hidden_time(const trace *from) {
-    uint64_t *seen_ns = allocate(from->name_count, sizeof *seen_ns);
-    for (size_t i = 0; i < from->track_count; i++)
-        if (from->tracks[i].span_count)
-            add_seen_time(from, &from->tracks[i], seen_ns);
+    seen_time *seen = allocate(from->name_count, sizeof *seen);
+    for (const span_track *track = from->tracks; track < from->tracks + from->track_count; track++)
+        for (size_t i = 0; i < track->span_count; i++)
+            add_seen_time(&seen[track->spans[i].event], &track->spans[i]);
     uint64_t most = 0;
     for (size_t i = 0; i < from->name_count; i++)
-        raise_to(&most, minus(from->names[i].total_ns, seen_ns[i]));
-    free(seen_ns);
+        raise_to(&most, minus(from->names[i].total_ns, seen[i].ns));
+    free(seen);
     return most;
 }
 
-static size_t count_unfinished(const span_track *track) {
-    size_t count = 0;
-    for (size_t i = 0; i < track->span_count; i++)
-        count += track->spans[i].unfinished;
-    return count;
-}
-
-static size_t count_tracks_with_spans(const trace *from) {
+static size_t count_tracks_with_spans(const trace *from, bool async) {
     size_t count = 0;
     for (size_t i = 0; i < from->track_count; i++)
-        count += from->tracks[i].span_count > 0;
+        count += from->tracks[i].span_count && from->tracks[i].is_async == async;
     return count;
 }
 
-void convert_trace(const trace *from, const conversion_rules *rules, FILE *log,
-                   conversion_tally *tally) {
-    json_writer out = {.to = log, .form = JSON_LINES};
-    bool has_several_tracks = count_tracks_with_spans(from) > 1;
-    dictionary numberings = {0}; /* kernels are numbered within their process and table */
-    uint64_t *numbered = allocate(from->track_count, sizeof *numbered);
-    for (const span_track *track = from->tracks; track < from->tracks + from->track_count;
-         track++) {
-        if (!track->span_count)
-            continue;
-        const char *own_table = own_table_of(from, track);
-        const char *table = own_table ? own_table : "trace";
-        uint64_t *so_far = &numbered[number_of(&numberings, KEY(track->pid, tks_hash(table)))];
-        replay played = replay_track(from, track, rules->kernel_events);
-        bool is_kernel = !own_table && !rules->kernel_events->count;
-        size_t named = is_kernel ? played.kernels.count : played.kernels.count - 1;
-        phrase process_id = phrase_of("%016" PRIX64, mix(rules->seed, track->pid));
-        track_writer w = {.from = from,
-                          .played = &played,
-                          .origin = {.process = process_id.text,
-                                     .program = track->program,
-                                     .run = rules->run,
-                                     .table = table,
-                                     .pid = track->pid,
-                                     .thread = track->tid},
-                          .file_name = is_kernel ? rules->file_name : NULL,
-                          .file_tag = is_kernel || own_table ? NULL : rules->file_name,
-                          .shares_its_file = has_several_tracks,
-                          .first_seq = is_kernel ? *so_far + 1 : *so_far};
-        write_records(&w, &out, tally);
+/* An event is chosen by its name or its category. The first name is empty. */
+static trace_tables new_tables(const trace *from, const string_list *kernel_events) {
+    size_t count = from->name_count;
+    trace_tables tables = {from, allocate(count, sizeof(bool)), allocate(count, sizeof(size_t)),
+                           allocate(count, sizeof(tks_text)), allocate(count, sizeof(int))};
+    for (size_t name = 1; name < count; name++)
+        for (size_t i = 0; i < kernel_events->count; i++)
+            tables.makes_kernels[name] |= !strcmp(kernel_events->at[i], from->names[name].text);
+    return tables;
+}
 
-        *so_far += named;
-        tally->kernels += named;
-        tally->inner_kernels += played.kernels.count - 1;
-        tally->unfinished_spans += count_unfinished(track);
-        free(w.tags.at);
-        free_replay(&played);
-    }
-    finish_json(&out);
-    tally->hidden_ns = plus(tally->hidden_ns, hidden_time(from));
-    free(numbered);
-    free_dictionary(&numberings);
+static void free_tables(trace_tables *tables) {
+    for (size_t i = 0; i < tables->from->name_count; i++)
+        tks_text_free(&tables->quoted_names[i]);
+    free(tables->quoted_names);
+    free(tables->makes_kernels);
+    free(tables->latest_paths);
+    free(tables->timer_places);
+}
+
+typedef struct converter {
+    trace_tables tables;
+    const conversion_rules *rules;
+    json_writer *out;
+    size_t tracks[2];   /* of threads, and async */
+    index_map numbered; /* how many kernels each process has in each table */
+    conversion_tally tally;
+} converter;
+
+/* Async spans may overlap anything, so they have a table of their own. */
+static const char *table_of(const span_track *track) {
+    if (track->own_table)
+        return track->own_table;
+    return track->is_async ? "trace (async)" : "trace";
+}
+
+static void convert_track(converter *c, const span_track *track) {
+    const trace *from = c->tables.from;
+    const conversion_rules *rules = c->rules;
+    bool is_kernel = !track->own_table && !rules->kernel_events->count;
+    size_t *so_far = count_for(&c->numbered, KEY(track->pid, tks_hash(table_of(track))));
+    replay played = replay_track(&c->tables, track, is_kernel);
+    phrase process_id = phrase_of("%016" PRIX64, mix(rules->seed, track->pid));
+    track_writer w = {.from = from,
+                      .tables = &c->tables,
+                      .played = &played,
+                      .origin = {.process = process_id.text,
+                                 .program = track->program,
+                                 .run = rules->run,
+                                 .table = table_of(track),
+                                 .pid = track->pid,
+                                 .thread = track->tid},
+                      .file_name = is_kernel ? rules->file_name : NULL,
+                      .file_tag = is_kernel || track->own_table ? NULL : rules->file_name,
+                      .shares_its_file = c->tracks[track->is_async] > 1,
+                      .first_seq = is_kernel ? *so_far + 1 : *so_far};
+    if (is_kernel && !track->is_async)
+        w.costs = find_cost_spans(from, track, rules->file_name, &played.functions);
+    write_records(&w, c->out, &c->tally);
+
+    size_t inner = played.kernels.count - 1;
+    c->tally.kernels += inner + (is_kernel && !*so_far);
+    c->tally.inner_kernels += inner;
+    *so_far += inner + is_kernel;
+    for (size_t i = 0; i < track->span_count; i++)
+        c->tally.unfinished_spans += track->spans[i].unfinished;
+    free(w.tags.at);
+    free(w.costs.at);
+    free_replay(&played);
+}
+
+conversion_tally convert_trace(const trace *from, const conversion_rules *rules, json_writer *out) {
+    converter c = {
+        new_tables(from, rules->kernel_events), rules, out,
+        .tracks = {count_tracks_with_spans(from, false), count_tracks_with_spans(from, true)},
+        .tally = {.hidden_ns = hidden_time(from),
+                  .other_events = from->other_events,
+                  .stray_ends = from->stray_ends}};
+    for (size_t i = 0; i < from->track_count; i++)
+        if (from->tracks[i].span_count)
+            convert_track(&c, &from->tracks[i]);
+    free_tables(&c.tables);
+    free_index_map(&c.numbered);
+    return c.tally;
+}
+
+void add_tally(conversion_tally *to, const conversion_tally *more) {
+    to->kernels += more->kernels;
+    to->inner_kernels += more->inner_kernels;
+    to->wall_ns = plus(to->wall_ns, more->wall_ns);
+    to->hidden_ns = plus(to->hidden_ns, more->hidden_ns);
+    to->unfinished_spans += more->unfinished_spans;
+    to->other_events += more->other_events;
+    to->stray_ends += more->stray_ends;
+    to->mangled_names += more->mangled_names;
 }

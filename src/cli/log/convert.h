@@ -1,8 +1,11 @@
-/* Turns a trace into the lines of a log, in three steps:
+/* Turns a trace into the lines of a log, in four steps:
  *
  *     trace.cpp     reads the file into spans
  *     functions.c   finds the function that each span of clang's works on
- *     convert.c     times the spans as the library would have, and makes a record of each kernel */
+ *     cost_spans.c  picks the spans of headers, templates and functions, for their whole costs
+ *     convert.c     times the spans as the library would have, and makes a record of each kernel
+ *
+ * Threads may each convert a trace at once. */
 #ifndef CLI_LOG_CONVERT_H
 #define CLI_LOG_CONVERT_H
 
@@ -20,15 +23,33 @@ typedef struct conversion_rules {
 typedef struct conversion_tally {
     uint64_t kernels, inner_kernels, wall_ns;
     uint64_t hidden_ns; /* at least this much was in spans that LLVM found too short to write */
-    uint64_t unfinished_spans;
+    uint64_t unfinished_spans, other_events, stray_ends;
+    uint64_t mangled_names; /* that the demangler could not read */
 } conversion_tally;
 
-/* The caller checks the stream for errors. */
-void convert_trace(const trace *from, const conversion_rules *rules, FILE *log,
-                   conversion_tally *tally);
+void add_tally(conversion_tally *to, const conversion_tally *more);
 
-/* For each span of the track, its function's number in `names`, or NONE if it belongs with the span
- * around it. `names` must start empty. The caller frees the result. */
-size_t *find_functions(const trace *from, const span_track *track, dictionary *names);
+/* The writer's form must be JSON_LINES. */
+conversion_tally convert_trace(const trace *from, const conversion_rules *rules, json_writer *out);
+
+/* ---- The steps ---- */
+
+typedef struct track_functions {
+    dictionary names;
+    size_t *of_span; /* a number in `names`, or NONE if the span belongs with the one around it */
+} track_functions;
+
+/* The caller frees both parts. */
+track_functions find_functions(const trace *from, const span_track *track);
+
+/* These give a name that the dictionary keeps. The first demangles. */
+const char *name_of_symbol(dictionary *names, const char *symbol, size_t size);
+const char *name_of_header(dictionary *names, const char *path);
+
+typedef LIST(cost_span) cost_spans;
+
+/* The names of headers go into those of the functions. The caller frees the list. */
+cost_spans find_cost_spans(const trace *from, const span_track *track, const char *file_name,
+                           track_functions *functions);
 
 #endif

@@ -51,7 +51,8 @@ typedef struct new_record {
     uint64_t start_ns, wall_ns, scope_ps;
     const new_timer *timers;
     const tks_path *tree;
-    size_t timer_count, node_count;
+    const cost_span *costs;
+    size_t timer_count, node_count, cost_count;
     bool is_imported;           /* then it lacks the keys that no trace can fill */
     bool is_of_run;             /* and of no thread or kernel */
     const outside_run *outside; /* makes it the line that closes a run */

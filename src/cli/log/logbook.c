@@ -39,6 +39,7 @@ void free_logbook(logbook *book) {
     free(book->counters.at);
     free(book->processes.at);
     free(book->runs.at);
+    free(book->costs.at);
     free_hotspots(book);
     free(book->clocks_met.at);
     free(book->packed.at);
@@ -76,9 +77,12 @@ static void drop_old_records(logbook *book, size_t old_processes) {
     DROP_FIRST(book->records, old);
     size_t old_bytes = book->records.count ? book->records.at[0].figures.start : 0;
     DROP_FIRST(book->packed, old_bytes);
+    uint32_t old_costs = book->records.count ? book->records.at[0].first_cost : 0;
+    DROP_FIRST(book->costs, old_costs);
     for (size_t i = 0; i < book->records.count; i++) {
         book->records.at[i].process -= old_processes;
         book->records.at[i].figures.start -= old_bytes;
+        book->records.at[i].first_cost -= old_costs;
     }
 }
 
@@ -365,6 +369,59 @@ static void put_every_timer_at_the_top(decoder *d, record *r) {
     }
 }
 
+/* ---- Costs ---- */
+
+const char *const cost_kind_names[COST_KINDS] = {[FRONT_END_COST] = "front end",
+                                                 [BACK_END_COST] = "back end",
+                                                 [LINK_COST] = "link",
+                                                 [HEADER_COST] = "header",
+                                                 [TEMPLATE_COST] = "template",
+                                                 [FUNCTION_COST] = "function",
+                                                 [TEMPLATE_SET_COST] = "template set",
+                                                 [FUNCTION_SET_COST] = "function set"};
+
+static bool is_cost_kind(const json_value *value, cost_kind kind) {
+    const char *name = cost_kind_names[kind];
+    return value->size == strlen(name) && !memcmp(value->string, name, value->size);
+}
+
+/* An entry of a kind that a later release has added is passed over. */
+static bool decode_cost(logbook *book, const json_value *entry) {
+    enum { KIND, DEPTH, NAME, NS, PART_NS };
+    if (entry->kind != JSON_ARRAY || entry->size <= NS)
+        return false;
+    const json_value *fields = entry->inside;
+    cost_span one = {0};
+    uint64_t depth;
+    if (fields[KIND].kind != JSON_STRING || fields[NAME].kind != JSON_STRING ||
+        !read_figure(&fields[DEPTH], &depth) || !read_figure(&fields[NS], &one.ns) ||
+        !read_optional_figure(entry->size > PART_NS ? &fields[PART_NS] : NULL, &one.part_ns))
+        return false;
+    while (one.kind < LOGGED_COST_KINDS && !is_cost_kind(&fields[KIND], one.kind))
+        one.kind++;
+    one.depth = (uint32_t)lesser(depth, UINT32_MAX);
+    one.name = intern_name(book, fields[NAME].string, fields[NAME].size);
+    if (one.kind < LOGGED_COST_KINDS)
+        PUSH(book->costs, one);
+    return true;
+}
+
+static bool decode_costs(logbook *book, const json_value *costs, record *r) {
+    r->first_cost = (uint32_t)book->costs.count;
+    for (const json_value *entry = first_in(costs, JSON_ARRAY); entry; entry = json_next(entry)) {
+        if (!decode_cost(book, entry)) {
+            book->costs.count = r->first_cost;
+            return false;
+        }
+    }
+    if (book->costs.count > UINT32_MAX)
+        out_of_memory();
+    r->cost_count = (uint32_t)book->costs.count - r->first_cost;
+    return true;
+}
+
+/* ---- All of a record's figures ---- */
+
 /* Returns null, or what is wrong. */
 static const char *decode_figures(decoder *d, const json_value *object, record *r) {
     if (!decode_counts(d->book, object, "counters", r) ||
@@ -372,6 +429,8 @@ static const char *decode_figures(decoder *d, const json_value *object, record *
         return "a counter or fault is not a number";
     if (!decode_timers(d, json_member(object, "timers"), r))
         return "a timer has no id, or a figure that is not a number from 0 up";
+    if (!decode_costs(d->book, json_member(object, "costs"), r))
+        return "an entry of its costs is not [kind, depth, name, ns]";
     r->has_tree = decode_tree(d, json_member(object, "tree"), r);
     if (!r->has_tree)
         put_every_timer_at_the_top(d, r);

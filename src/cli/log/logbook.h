@@ -99,6 +99,32 @@ typedef struct stored_time {
     size_t offset;
 } stored_time;
 
+/* What a whole cost is of. The two kinds of set are not in a log: the analysis makes them. */
+typedef enum cost_kind {
+    FRONT_END_COST,
+    BACK_END_COST,
+    LINK_COST,
+    HEADER_COST,
+    TEMPLATE_COST,
+    FUNCTION_COST,
+    LOGGED_COST_KINDS,
+    TEMPLATE_SET_COST = LOGGED_COST_KINDS,
+    FUNCTION_SET_COST,
+    COST_KINDS
+} cost_kind;
+
+/* As logs and answers have them: "header", "template set". */
+extern const char *const cost_kind_names[COST_KINDS];
+
+/* One entry of an imported file's `costs`. */
+typedef struct cost_span {
+    const char *name;
+    uint64_t ns;      /* with all that is inside it */
+    uint64_t part_ns; /* a function's code generation, or a link's LTO */
+    uint32_t depth;   /* how many spans of its kind are around it */
+    cost_kind kind;
+} cost_span;
+
 /* One line of a log. docs/log-format.md says what the keys mean. */
 typedef struct record {
     const char *table; /* "" if the log does not say */
@@ -115,6 +141,7 @@ typedef struct record {
     uint64_t cpu_ns; /* at most wall_ns, and just that if the log does not say */
     uint64_t folded; /* how many short kernels have no record, and are counted in this one */
     packed_figures figures;
+    uint32_t first_cost, cost_count; /* in the logbook's costs */
     bool has_key, has_cpu, unfinished;
     bool at_exit;  /* it is unfinished only because another thread called exit */
     bool has_tree; /* if not, its paths are its timers, all at the top */
@@ -167,9 +194,13 @@ typedef struct logbook {  /* starts as zeros */
     LIST(counter) counters;
     LIST(process) processes;
     LIST(outside_run) runs;
+    LIST(cost_span) costs;
     hotspot_store hotspots;
     size_t logs; /* how many have been read */
     log_gaps gaps[SIDES];
+
+    /* If this is set before the first log is read, lines without costs are passed over. */
+    bool wants_only_costs;
 
     /* Clocks are never mixed, so a logbook keeps the records of only one: the first that it meets
      * with the wanted name. That may be set before the first log is read; null takes any name. */

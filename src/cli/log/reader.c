@@ -5,8 +5,8 @@
  * editor or a script may leave what strict JSON does not allow. Such a line goes the slow way: each
  * object is cut out of it and mended. Every record that is whole is kept. */
 #include "log.h"
+#include "mend.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -17,6 +17,7 @@ typedef struct reader {
     const char *name;
     json_parser *parser;
     decoder *decoder;
+    bool wants_only_costs;
     tks_text mended; /* the object in hand, if it came the slow way */
     uint64_t line, records;
     uint64_t damaged_lines, last_damaged;
@@ -73,152 +74,6 @@ static const json_value *parse(json_parser *parser, const char *text, size_t siz
     return outcome == JSON_PARSED ? value : NULL;
 }
 
-/* ---- Mending ---- */
-
-/* What is mended:
- *
- *     a byte that is not UTF-8                              is disguised, and restored once parsed
- *     half a surrogate pair, or an escaped zero             becomes U+FFFD
- *     a control character in a string                       is escaped
- *     an integer too long for 64 bits, or with zeros first  is written afresh
- *     NaN, Infinity, or a number too large for a double     becomes false, which is no figure
- *     a comma before a closing bracket                      is dropped
- *
- * All else is copied, for the parser to judge. Each copy_ function returns the end of what it has
- * read. A newline or a zero ends the text: a crash leaves blocks of zeros. */
-
-/* A byte that is not UTF-8 goes through the parser as a zero and two hex digits. The copy holds no
- * other zero. */
-#define ZERO_ESCAPE "\\u0000"
-enum { ESCAPE_SIZE = sizeof ZERO_ESCAPE - 1 };
-
-static bool is_end(char c) {
-    return c == '\n' || c == '\0';
-}
-
-static const char *copy_as_it_is(tks_text *copy, const char *at, size_t size) {
-    tks_put_bytes(copy, at, size);
-    return at + size;
-}
-
-/* Whether an escape stands here, for a code from `low` to `high`. */
-static bool is_escape_of(const char *at, unsigned long low, unsigned long high) {
-    if (strncmp(at, "\\u", 2) != 0)
-        return false;
-    char digits[5] = {0};
-    for (size_t i = 0; i < 4; i++) {
-        if (!isxdigit((unsigned char)at[2 + i]))
-            return false;
-        digits[i] = at[2 + i];
-    }
-    unsigned long code = strtoul(digits, NULL, 16);
-    return code >= low && code <= high;
-}
-
-static const char *copy_escape(tks_text *copy, const char *at) {
-    if (is_escape_of(at, 0xD800, 0xDBFF) && is_escape_of(at + ESCAPE_SIZE, 0xDC00, 0xDFFF))
-        return copy_as_it_is(copy, at, (size_t)2 * ESCAPE_SIZE);
-    if (!is_escape_of(at, 0xD800, 0xDFFF) && !is_escape_of(at, 0, 0))
-        return copy_as_it_is(copy, at, is_end(at[1]) ? 1 : 2);
-    tks_put(copy, "\\uFFFD");
-    return at + ESCAPE_SIZE;
-}
-
-static const char *copy_character(tks_text *copy, const char *at) {
-    unsigned char first = (unsigned char)*at;
-    size_t size = first < 0x80 ? 1 : tks_utf8_length(at);
-    if (size && first >= ' ')
-        return copy_as_it_is(copy, at, size);
-    append(copy, size ? "\\u%04X" : ZERO_ESCAPE "%02X", first);
-    return at + 1;
-}
-
-/* Null if the string is not closed. */
-static const char *copy_string(tks_text *copy, const char *at) {
-    at = copy_as_it_is(copy, at, 1);
-    while (!is_end(*at) && *at != '"')
-        at = *at == '\\' ? copy_escape(copy, at) : copy_character(copy, at);
-    return *at == '"' ? copy_as_it_is(copy, at, 1) : NULL;
-}
-
-/* Null if it is none. strtod would take 0x10 too, but no tool writes that: it is damage. */
-static const char *copy_number(tks_text *copy, const char *at) {
-    bool is_negative = *at == '-';
-    const char *digits = at + is_negative;
-    if (!isdigit((unsigned char)*digits) && *digits != 'N' && *digits != 'I')
-        return NULL;
-    char *end;
-    errno = 0;
-    uint64_t magnitude = strtoull(digits, &end, 10);
-    bool fits = !errno && (!is_negative || magnitude <= (uint64_t)INT64_MAX + 1);
-    if (*end == 'x' || *end == 'X')
-        return NULL;
-    if (fits && *end != '.' && !isalpha((unsigned char)*end)) {
-        tks_put_bytes(copy, "-", is_negative);
-        tks_put_uint(copy, magnitude);
-        return end;
-    }
-    double real = strtod(at, &end);
-    if (isfinite(real))
-        append(copy, "%.17e", real);
-    else
-        tks_put(copy, "false");
-    return isalnum((unsigned char)*end) || end == at ? NULL : end;
-}
-
-static bool is_last_comma(const char *at) {
-    char next = at[1 + strspn(at + 1, " \t\r")];
-    return next == '}' || next == ']';
-}
-
-#define PUNCTUATION "{}[],: \t\r"
-#define LETTERS_OF_WORDS "truefalsn" /* true, false and null */
-
-/* Appends a mended copy of the object that opens at `at`. Null if it is torn. It stops at a byte
- * that cannot stand outside a string, or a tear inside one would have it scan the whole line. */
-static const char *copy_object(tks_text *copy, const char *at) {
-    for (int depth = 0; at && !is_end(*at) && depth <= JSON_MAX_DEPTH;) {
-        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-        if (!depth)
-            return copy_as_it_is(copy, at, 1);
-        if (*at == '"')
-            at = copy_string(copy, at);
-        else if (*at == ',' && is_last_comma(at))
-            at++;
-        else if (strchr(PUNCTUATION LETTERS_OF_WORDS, *at))
-            at = copy_as_it_is(copy, at, 1);
-        else
-            at = copy_number(copy, at);
-    }
-    return NULL;
-}
-
-/* Returns the string's new size. */
-static uint32_t restore_string(char *string, uint32_t size) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < size; i++) {
-        char byte = string[i];
-        if (!byte) {
-            const char digits[] = {string[i + 1], string[i + 2], '\0'};
-            byte = (char)strtoul(digits, NULL, 16);
-            i += 2;
-        }
-        string[kept++] = byte;
-    }
-    return kept;
-}
-
-/* Given the parsed copy, puts back the bytes that are not UTF-8, so that names which differ only in
- * those stay apart. It rewrites the strings where they lie, in the parser's memory. */
-static void restore_stray_bytes(json_value *value) {
-    if (value->key)
-        value->key_size = restore_string((char *)value->key, value->key_size);
-    if (value->kind == JSON_STRING)
-        value->size = restore_string((char *)value->string, value->size);
-    for (const json_value *inner = json_first(value); inner; inner = json_next(inner))
-        restore_stray_bytes((json_value *)inner);
-}
-
 /* ---- A line ---- */
 
 static bool line_is_damaged(const reader *r) {
@@ -259,7 +114,7 @@ static void take_object(reader *r, const json_value *object) {
 static const char *read_piece(reader *r, const char *at, const char *end) {
     if (*at == '{') {
         tks_text_clear(&r->mended);
-        const char *after = copy_object(&r->mended, at);
+        const char *after = copy_mended(&r->mended, at);
         pad(&r->mended);
         const json_value *object =
             after ? parse(r->parser, r->mended.bytes, r->mended.length) : NULL;
@@ -273,12 +128,22 @@ static const char *read_piece(reader *r, const char *at, const char *end) {
     return find(at + 1, end, "{\"v\":");
 }
 
+/* A line that may be torn must be parsed, to be reported. */
+static bool lacks_costs(const char *at, const char *end) {
+    return end[-1] == '}' && !contains(at, end, "\"costs\"");
+}
+
 static void read_line(reader *r, const char *at, const char *end) {
     at = after_blanks(at, end);
     /* A very long line may be a whole log without its newlines, and the parser would take several
      * times its size to find that out. */
     size_t size = (size_t)(end - at);
-    bool may_be_one_record = size <= CHUNK && starts_with(at, end, "{");
+    bool may_be_one_record =
+        starts_with(at, end, "{") && (size <= CHUNK || !contains(at + 1, end, "{\"v\":"));
+    if (may_be_one_record && r->wants_only_costs && lacks_costs(at, end)) {
+        r->records++;
+        return;
+    }
     const json_value *object = may_be_one_record ? parse(r->parser, at, size) : NULL;
     if (object) {
         take_object(r, object);
@@ -385,7 +250,10 @@ static void say_what_was_wrong(reader *r) {
 }
 
 bool read_stream(logbook *book, FILE *stream, const char *name, int side) {
-    reader r = {.name = name, .parser = new_parser(), .decoder = new_decoder(book, side)};
+    reader r = {.name = name,
+                .parser = new_parser(),
+                .decoder = new_decoder(book, side),
+                .wants_only_costs = book->wants_only_costs};
     book->logs++;
     read_chunks(&r, stream);
     say_what_was_wrong(&r);

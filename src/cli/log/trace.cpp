@@ -1,41 +1,32 @@
-#include "trace.h"
+// Loads a trace, and reads what each of its events says.
+#include "mend.h"
+#include "spans.h"
 
-#include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
-#include <cxxabi.h>
 #include <deque>
-#include <map>
 #include <simdjson.h>
 #include <sys/stat.h>
-#include <unordered_map>
-#include <vector>
 
 using simdjson::dom::element;
+using simdjson::dom::object;
 using std::string_view;
+
+struct trace_reader {
+    simdjson::dom::parser parser;
+    std::vector<char> buffer;
+    span_collector spans;
+    std::vector<span_identity> identities;
+    std::deque<std::vector<const char *>> tag_lists;
+    bool has_details = false;
+    std::string problem;
+};
 
 namespace {
 
 constexpr size_t HEAD_BYTES = 1 << 16;
 constexpr size_t MAX_BYTES = simdjson::SIMDJSON_MAXSIZE_BYTES - HEAD_BYTES;
-
-// Thrown inside this file only.
-struct refusal {
-    trace_outcome outcome;
-    std::string why;
-};
-
-// The strings are the parser's, and end with a zero.
-struct event {
-    string_view name = "", category = "", detail;
-    char phase = 0;
-    double ts = NAN, dur = NAN;
-    uint64_t pid = 0, tid = 0, id = 0;
-    simdjson::dom::object args;
-    bool has_args = false;
-};
 
 inline bool starts_with(string_view text, string_view start) {
     return text.substr(0, start.size()) == start;
@@ -45,11 +36,7 @@ bool contains(string_view text, string_view part) {
     return text.find(part) != string_view::npos;
 }
 
-bool begins_as_a_trace(string_view text) {
-    string_view head = text.substr(0, HEAD_BYTES);
-    return contains(head, "\"traceEvents\"") ||
-           (contains(head, "\"ph\"") && contains(head, "\"pid\""));
-}
+// ---- One event ----
 
 // Leaves `to` alone if the value is of another type.
 template <typename type> inline void take(element value, type &to) {
@@ -57,24 +44,117 @@ template <typename type> inline void take(element value, type &to) {
         to = value.get<type>().value_unsafe();
 }
 
-template <typename type> void take_member(simdjson::dom::object from, string_view key, type &to) {
+template <typename type> void take_member(object from, string_view key, type &to) {
     for (auto [name, value] : from)
         if (name == key)
             return take(value, to);
 }
 
-// Some tools name their threads where others number them.
-uint64_t id_of(element value) {
-    uint64_t number;
-    if (!value.get(number))
-        return number;
-    return std::hash<std::string>()(simdjson::minify(value)) >> 32;
+uint64_t hash_of(element value) {
+    return std::hash<std::string>()(simdjson::minify(value));
 }
 
-event event_of(simdjson::dom::object object) {
-    event e;
+// Some tools name their threads where others number them.
+inline uint64_t id_of(element value) {
+    uint64_t number;
+    return value.get(number) ? hash_of(value) >> 32 : number;
+}
+
+// Some tools write a number as a string.
+microseconds rare_time_of(element value) {
+    double real = NAN;
+    take(value, real);
+    if (const char *text; !value.get(text) && *text) {
+        char *end;
+        real = std::strtod(text, &end);
+        real = *end ? NAN : real;
+    }
+    uint64_t large;
+    if (!value.get(large))
+        return {microseconds::VALID, large, 0};
+    if (!(std::fabs(real) < 0x1p63))
+        return {microseconds::INVALID, 0, 0};
+    double whole = std::floor(real);
+    return {microseconds::VALID, static_cast<uint64_t>(static_cast<int64_t>(whole)),
+            static_cast<uint32_t>(std::lround((real - whole) * 1000))};
+}
+
+inline microseconds time_of(element value) {
+    int64_t whole;
+    if (value.get(whole))
+        return rare_time_of(value);
+    return {microseconds::VALID, static_cast<uint64_t>(whole), 0};
+}
+
+// `id2` is {"local": id} or {"global": id}. A plain `id` is global.
+void read_async_id(object event, trace_event &e) {
+    for (auto [key, value] : event) {
+        object scoped;
+        if (key == "id" || key == "scope") {
+            e.id += (key == "id" ? 1 : 3) * (value.is_uint64() ? id_of(value) : hash_of(value));
+        } else if (key == "id2" && !value.get(scoped) && scoped.size()) {
+            auto [scope, id] = *scoped.begin();
+            e.id += id.is_uint64() ? id_of(id) : hash_of(id);
+            e.id_is_local = scope == "local";
+        }
+    }
+}
+
+// The argument that says what a span works on is `detail` in LLVM's traces. These are those of
+// TypeScript, CMake, Bazel, Node.js and Chrome, the best first.
+constexpr string_view subject_keys[] = {
+    "path",   "fileName", "containingFileName", "jsFilePath", "functionArgs",
+    "target", "file",     "filename",           "url",        "src_func"};
+
+void read_subject(trace_reader &reader, object args, trace_event &e) {
+    const string_view *best = std::end(subject_keys);
+    for (auto [key, value] : args) {
+        const char *text;
+        if (value.get(text) || !*text)
+            continue;
+        if (key == "detail") {
+            reader.has_details = true;
+            e.subject = text;
+            return;
+        }
+        const string_view *found = std::find(std::begin(subject_keys), best, key);
+        e.subject = found == best ? e.subject : text;
+        best = found;
+    }
+}
+
+uint32_t read_identity(trace_reader &reader, object args) {
+    const char *key = nullptr;
+    take_member(args, "key", key);
+    object tags;
+    bool has_tags = !args["tags"].get(tags);
+    if (!key && !has_tags)
+        return 0;
+    std::vector<const char *> &texts = reader.tag_lists.emplace_back();
+    if (has_tags)
+        for (auto [name, value] : tags)
+            if (value.is_string())
+                texts.insert(texts.end(), {name.data(), value.get_c_str().value_unsafe()});
+    reader.identities.push_back({key, texts.data(), texts.size() / 2});
+    return static_cast<uint32_t>(reader.identities.size() - 1);
+}
+
+void read_arguments(trace_reader &reader, object args, trace_event &e) {
+    if (e.phase == 'M')
+        return take_member(args, "name", e.subject);
+    read_subject(reader, args, e);
+    if (starts_with(e.name, "Total "))
+        take_member(args, "count", e.count);
+    if (e.category == "kernel")
+        e.identity = read_identity(reader, args);
+}
+
+trace_event event_of(trace_reader &reader, object event) {
+    trace_event e;
     string_view phase;
-    for (auto [key, value] : object) {
+    object args;
+    bool has_args = false, has_id = false;
+    for (auto [key, value] : event) {
         if (key == "pid")
             e.pid = id_of(value);
         else if (key == "tid")
@@ -82,263 +162,33 @@ event event_of(simdjson::dom::object object) {
         else if (key == "ph")
             take(value, phase);
         else if (key == "ts")
-            take(value, e.ts);
+            e.ts = time_of(value);
         else if (key == "dur")
-            take(value, e.dur);
+            e.dur = time_of(value);
         else if (key == "name")
             take(value, e.name);
         else if (key == "args")
-            e.has_args = !value.get(e.args);
+            has_args = !value.get(args);
         else if (key == "cat")
             take(value, e.category);
-        else if (key == "id")
-            e.id = id_of(value);
+        else
+            has_id |= key == "id" || key == "id2";
     }
     e.phase = phase.empty() ? '\0' : phase[0];
-    if (e.has_args)
-        take_member(e.args, "detail", e.detail);
+    if (has_id)
+        read_async_id(event, e);
+    if (has_args)
+        read_arguments(reader, args, e);
     return e;
 }
 
-// A hash that reads three bytes. It tells most names of events apart.
-size_t glance_at(string_view name) {
-    if (name.empty())
-        return 0;
-    size_t hash = name.size();
-    for (char byte : {name.front(), name[name.size() / 2], name.back()})
-        hash = hash * 31 + static_cast<unsigned char>(byte);
-    return hash;
+// ---- The file ----
+
+bool begins_as_a_trace(string_view text) {
+    string_view head = text.substr(0, HEAD_BYTES);
+    return contains(head, "\"traceEvents\"") ||
+           (contains(head, "\"ph\"") && (contains(head, "\"pid\"") || contains(head, "\"ts\"")));
 }
-
-bool comes_before(const span &a, const span &b) {
-    if (a.track != b.track)
-        return a.track < b.track;
-    if (a.begin_ns != b.begin_ns)
-        return a.begin_ns < b.begin_ns;
-    bool a_is_empty = a.end_ns == a.begin_ns, b_is_empty = b.end_ns == b.begin_ns;
-    if (a_is_empty != b_is_empty)
-        return a_is_empty;
-    if (a.end_ns != b.end_ns)
-        return a.end_ns > b.end_ns;
-    return a_is_empty ? a.order < b.order : a.order > b.order;
-}
-
-// A tracer writes a span when it ends, after those inside it. So, read backwards, a span need only
-// wait on a stack until one comes that is not inside it. Only those that this leaves out of order
-// are sorted: a few in clang's traces, and at worst all.
-void put_in_order(std::vector<span> &spans) {
-    std::vector<span> waiting, strays;
-    auto placed = spans.end(); // from here on they are in order
-    auto place_top = [&] {
-        if (placed == spans.end() || comes_before(waiting.back(), *placed))
-            *--placed = waiting.back();
-        else
-            strays.push_back(waiting.back());
-        waiting.pop_back();
-    };
-    for (auto each = spans.rbegin(); each != spans.rend(); ++each) {
-        while (!waiting.empty() && comes_before(*each, waiting.back()))
-            place_top();
-        waiting.push_back(*each);
-    }
-    while (!waiting.empty())
-        place_top();
-    std::sort(strays.begin(), strays.end(), comes_before);
-    std::copy(strays.begin(), strays.end(), spans.begin());
-    std::inplace_merge(spans.begin(), placed, spans.end(), comes_before);
-}
-
-// Takes a trace's events in turn, and holds what `trace` points to.
-class collector {
-  public:
-    void add(element value) {
-        order++;
-        simdjson::dom::object object;
-        if (value.get(object))
-            refuse("is not an object");
-        event e = event_of(object);
-        if (e.phase == 'X')
-            add_whole(e);
-        else if (e.phase == 'B' || e.phase == 'b')
-            open_spans_for(e).push_back(begin_span(e));
-        else if (e.phase == 'E' || e.phase == 'e')
-            add_end(e);
-        else if (e.phase == 'M')
-            add_metadata(e);
-        else if (e.phase == 'i' && e.category == "tickslot")
-            is_cut_short = true;
-    }
-
-    trace finish(uint64_t epoch_ns) {
-        end_open_spans();
-        if (spans.empty() && largest_total.phase)
-            add_whole(largest_total); // granularity dropped even the span around all others
-        if (spans.empty())
-            throw refusal{BAD_TRACE, "is a trace with no spans: it has no X, B or b events"};
-        put_in_order(spans);
-        for (const span &each : spans)
-            if (!tracks[each.track].span_count++)
-                tracks[each.track].spans = &each;
-        for (span_track &track : tracks)
-            track.program = programs[track.pid];
-        return {tracks.data(), names.data(), identities.data(), tracks.size(),
-                names.size(),  epoch_ns,     is_cut_short};
-    }
-
-    void expect(size_t events) { spans.reserve(events); }
-
-  private:
-    std::vector<span> spans;
-    std::vector<span_track> tracks;
-    std::vector<span_name> names;
-    std::vector<span_identity> identities{1};
-    std::deque<std::vector<const char *>> tag_lists;
-    using name_map = std::unordered_map<string_view, uint32_t>;
-    name_map name_numbers;
-    std::array<const name_map::value_type *, 2048> recent_names{}; // a shortcut into that map
-    std::map<std::pair<uint64_t, uint64_t>, uint32_t> track_numbers;
-    std::map<uint64_t, const char *> programs;
-    std::map<std::tuple<uint32_t, string_view, uint64_t>, std::vector<span>> open_spans;
-    event largest_total;
-    uint32_t order = 0, last_track = 0;
-    bool is_cut_short = false;
-
-    [[noreturn]] void refuse(const char *why) const {
-        throw refusal{BAD_TRACE, "is not a trace that can be read: event " + std::to_string(order) +
-                                     " " + why};
-    }
-
-    // The limit lets two times be added, and leaves room for microseconds since 1970.
-    int64_t nanoseconds(double microseconds) const {
-        if (!(microseconds >= 0 && microseconds < 4e15))
-            refuse("lacks its ts or dur, or has one that is out of range");
-        auto whole = static_cast<int64_t>(microseconds);
-        double rest = microseconds - static_cast<double>(whole);
-        return whole * 1000 + (rest > 0 ? std::lround(rest * 1000) : 0);
-    }
-
-    uint32_t number_of(string_view name) {
-        const name_map::value_type *&recent = recent_names[glance_at(name) % recent_names.size()];
-        if (!recent || recent->first != name) {
-            auto [entry, is_new] = name_numbers.try_emplace(name, names.size());
-            if (is_new)
-                names.push_back({name.data(), 0});
-            recent = &*entry;
-        }
-        return recent->second;
-    }
-
-    uint32_t track_of(const event &e) {
-        if (!tracks.empty() && tracks[last_track].pid == e.pid && tracks[last_track].tid == e.tid)
-            return last_track;
-        auto [entry, is_new] = track_numbers.try_emplace({e.pid, e.tid}, tracks.size());
-        if (is_new)
-            tracks.push_back({e.pid, e.tid, nullptr, nullptr, nullptr, 0});
-        return last_track = entry->second;
-    }
-
-    // Async spans nest within their category and id, and the others within their track.
-    std::vector<span> &open_spans_for(const event &e) {
-        if (e.phase == 'b' || e.phase == 'e')
-            return open_spans[{track_of(e), e.category, e.id + 1}];
-        return open_spans[{track_of(e), "", 0}];
-    }
-
-    void read_identity(const event &e, span &kernel) {
-        if (kernel.kind != KERNEL_SPAN || !e.has_args)
-            return;
-        std::vector<const char *> &texts = tag_lists.emplace_back();
-        simdjson::dom::object tags;
-        if (!e.args["tags"].get(tags))
-            for (auto [name, value] : tags)
-                if (value.is_string())
-                    texts.insert(texts.end(), {name.data(), value.get_c_str().value_unsafe()});
-        const char *key = nullptr;
-        take_member(e.args, "key", key);
-        kernel.identity = static_cast<uint32_t>(identities.size());
-        identities.push_back({key, texts.data(), texts.size() / 2});
-    }
-
-    span begin_span(const event &e) {
-        span made{};
-        made.begin_ns = made.end_ns = nanoseconds(e.ts);
-        made.track = track_of(e);
-        made.order = order;
-        made.name = made.event = number_of(e.name);
-        made.detail = e.detail.empty() ? nullptr : e.detail.data();
-        if (made.detail && (e.name == "RunPass" || e.name == "RunLoopPass"))
-            made.name = number_of(e.detail);
-        if (e.category == "kernel")
-            made.kind = KERNEL_SPAN;
-        else if (e.category == "tickslot")
-            made.kind = UNTIMED_SPAN;
-        read_identity(e, made);
-        return made;
-    }
-
-    void add_whole(const event &e) {
-        constexpr string_view total = "Total ";
-        if (starts_with(e.name, total) && e.has_args && !e.args["count"].error()) {
-            event sum = e;
-            sum.name.remove_prefix(total.size());
-            uint32_t name = number_of(sum.name);
-            names[name].total_ns = static_cast<uint64_t>(nanoseconds(sum.dur));
-            if (!largest_total.phase || sum.dur > largest_total.dur)
-                largest_total = sum;
-            return;
-        }
-        spans.push_back(begin_span(e));
-        spans.back().end_ns += nanoseconds(e.dur);
-    }
-
-    void add_end(const event &e) {
-        std::vector<span> &open = open_spans_for(e);
-        if (open.empty())
-            refuse("ends a span that never began on its thread");
-        span ended = open.back();
-        open.pop_back();
-        ended.end_ns = nanoseconds(e.ts);
-        ended.order = order;
-        if (ended.end_ns < ended.begin_ns)
-            refuse("ends a span before it began");
-        if (ended.kind == KERNEL_SPAN && !e.name.empty())
-            ended.name = number_of(e.name); // it may have been named anew
-        read_identity(e, ended);
-        spans.push_back(ended);
-    }
-
-    void add_metadata(const event &e) {
-        if (e.has_args && e.name == "process_name")
-            take_member(e.args, "name", programs[e.pid]);
-        else if (e.has_args && e.name == "thread_name")
-            take_member(e.args, "name", tracks[track_of(e)].name);
-    }
-
-    void end_open_spans() {
-        size_t first_open = spans.size();
-        for (const auto &[where, open] : open_spans)
-            spans.insert(spans.end(), open.rbegin(), open.rend());
-        std::vector<int64_t> ends(tracks.size());
-        for (const span &each : spans)
-            ends[each.track] = std::max(ends[each.track], each.end_ns);
-        for (size_t i = first_open; i < spans.size(); i++) {
-            spans[i].end_ns = ends[spans[i].track];
-            spans[i].order = ++order;
-            spans[i].unfinished = true;
-        }
-    }
-};
-
-} // namespace
-
-struct trace_reader {
-    simdjson::dom::parser parser;
-    std::vector<char> buffer;
-    collector events;
-    std::string problem;
-};
-
-namespace {
 
 [[noreturn]] void refuse_unreadable() {
     throw refusal{BAD_TRACE, std::string("cannot be read: ") + std::strerror(errno)};
@@ -399,25 +249,57 @@ refusal why_not_json(string_view text, simdjson::error_code error) {
                        "killed or still runs. Compile that file again"};
 }
 
-trace read_events(trace_reader &reader, const char *path) {
+// Python and JavaScript write a few things that simdjson refuses.
+simdjson::error_code parse_mended(trace_reader &reader, string_view text, element &root) {
+    if (!simdjson::validate_utf8(text))
+        return simdjson::UTF8_ERROR;
+    auto start = reader.buffer.begin() + (text.data() - reader.buffer.data());
+    auto end = start + static_cast<ptrdiff_t>(text.size());
+    std::replace(start, end, '\n', ' ');
+    *end = '\0';
+    std::unique_ptr<char, void (*)(void *)> mended(mended_json(text.data(), text.size()),
+                                                   std::free);
+    if (!mended)
+        return simdjson::TAPE_ERROR;
+    return reader.parser.parse(mended.get(), std::strlen(mended.get())).get(root);
+}
+
+element parse(trace_reader &reader, string_view text) {
     constexpr bool copy_to_pad = false;
-    string_view text = with_array_closed(trimmed(load(reader.buffer, path)), reader.buffer);
     element root;
-    if (auto error = reader.parser.parse(text.data(), text.size(), copy_to_pad).get(root))
+    auto error = reader.parser.parse(text.data(), text.size(), copy_to_pad).get(root);
+    if (error && error != simdjson::MEMALLOC && begins_as_a_trace(text))
+        error = parse_mended(reader, text, root);
+    if (error)
         throw why_not_json(text, error);
+    return root;
+}
+
+trace read_events(trace_reader &reader, const char *path) {
+    string_view text = with_array_closed(trimmed(load(reader.buffer, path)), reader.buffer);
+    element root = parse(reader, text);
     simdjson::dom::array events;
     bool is_bare_array = !root.get(events) && begins_as_a_trace(text);
     if (!is_bare_array && root["traceEvents"].get(events))
         throw refusal{NOT_A_TRACE, "is JSON, but not a Chrome trace: it has no traceEvents"};
 
-    reader.events = collector();
-    reader.events.expect(events.size());
-    for (element each : events)
-        reader.events.add(each);
+    reader.identities.assign(1, {});
+    reader.tag_lists.clear();
+    reader.has_details = false;
+    reader.spans.begin(events.size());
+    for (element each : events) {
+        object event;
+        if (each.get(event))
+            reader.spans.refuse("is not an object");
+        reader.spans.add(event_of(reader, event));
+    }
     uint64_t epoch_us = 0;
     if (root.is_object())
         take_member(root.get_object().value_unsafe(), "beginningOfTime", epoch_us);
-    return reader.events.finish(epoch_us < INT64_MAX / 2000 ? epoch_us * 1000 : 0);
+    trace found = reader.spans.finish(epoch_us);
+    found.identities = reader.identities.data();
+    found.has_details = reader.has_details;
+    return found;
 }
 
 } // namespace
@@ -453,10 +335,4 @@ bool looks_like_a_trace(const char *path) {
     size_t size = std::fread(head, 1, sizeof head, file);
     std::fclose(file);
     return !starts_with({head, size}, "{\"v\":") && begins_as_a_trace({head, size});
-}
-
-char *demangled(const char *symbol) {
-    // Without the check, a C function `f` would be read as the type float.
-    return starts_with(symbol, "_Z") ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
-                                     : nullptr;
 }

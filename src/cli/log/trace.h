@@ -1,13 +1,15 @@
-/* Reads a file in Chrome's trace format into spans. With json.cpp, trace.cpp is all the command's
- * C++: it asks simdjson itself, since a copy of every value would take as long as the parse.
+/* Reads a file in Chrome's trace format into spans. trace.cpp reads the events, and spans.cpp makes
+ * spans of them. They ask simdjson itself, since a copy of every value would take as long as the
+ * parse.
  *
- * A span is an X event, a B with its E, or an async b with its e, as clang 19 writes `Source`.
- * LLVM's `Total NAME` events are sums, and go to their name. Events of other phases are passed
- * over.
+ * A span is an X event, a B with its E, or an async b with its e. A thread's spans are one track.
+ * Async spans are no thread's work, so those of each id are a track of their own. But clang writes
+ * `Source` as async from version 19, and that stays on its thread. LLVM's `Total NAME` events are
+ * sums, and go to their name.
  *
- * Spans come by track, in order of beginning. LLVM rounds to microseconds, so many tie: of two that
- * begin together the longer comes first, or else the one that ended later in the file. A span of no
- * length is taken to come before those that begin with it. */
+ * Spans come by track, in order of beginning. Times are rounded, so many tie: of two that begin
+ * together the longer comes first, or else the one of higher `order`. A span of no length is taken
+ * to come before those that begin with it. */
 #ifndef CLI_LOG_TRACE_H
 #define CLI_LOG_TRACE_H
 
@@ -19,24 +21,47 @@
 extern "C" {
 #endif
 
-/* The last two are the categories "kernel" and "tickslot" of our own timeline. */
-typedef enum span_kind { TIMER_SPAN, KERNEL_SPAN, UNTIMED_SPAN } span_kind;
+typedef enum span_kind {
+    TIMER_SPAN,
+    LOOSE_SPAN,  /* a timer that need not nest with the others of its thread: `Source` */
+    KERNEL_SPAN, /* these two are only in our own timeline */
+    UNTIMED_SPAN
+} span_kind;
 
 typedef struct span {
-    int64_t begin_ns, end_ns;
-    const char *detail; /* LLVM's `args.detail`; null if it is absent or empty */
+    int64_t begin_ns, end_ns; /* from the trace's first event, so they may be negative */
+    const char *subject;      /* what it works on, such as LLVM's `args.detail`; or null */
     uint32_t track;
     uint32_t name;     /* in the trace's names. A `RunPass` has its pass's */
     uint32_t event;    /* likewise, as the event is really called */
-    uint32_t order;    /* where in the file it ended */
-    uint32_t identity; /* in the trace's identities; the first is empty */
-    span_kind kind : 8;
-    bool unfinished; /* nothing ended it, so it lasts as long as its track */
+    uint32_t category; /* likewise; the first name is empty */
+    uint32_t order;
+    unsigned identity : 29;  /* in the trace's identities; the first is empty */
+    unsigned kind : 2;       /* a span_kind */
+    unsigned unfinished : 1; /* nothing ended it, so it lasts as long as its track */
 } span;
+
+/* What an event of LLVM's means. */
+typedef enum event_role {
+    NO_ROLE,
+    IN_FRONT_END,
+    IN_BACK_END,
+    IN_LINKER,
+    IN_LTO,
+    INCLUDES_FILE,
+    PARSES_FUNCTION,
+    INSTANTIATES_CLASS,
+    INSTANTIATES_FUNCTION,
+    EMITS_FUNCTION, /* as IR */
+    ADAPTS_TO_FUNCTIONS,
+    RUNS_PASS,
+    GENERATES_CODE /* for one function */
+} event_role;
 
 typedef struct span_name {
     const char *text;
-    uint64_t total_ns; /* by its `Total` event, or 0 */
+    event_role role;
+    uint64_t total_ns, total_count; /* by its `Total` event, or 0 */
 } span_name;
 
 /* What a kernel of our own timeline says of itself. */
@@ -48,7 +73,9 @@ typedef struct span_identity {
 
 typedef struct span_track {
     uint64_t pid, tid;
-    const char *name, *program; /* each may be null */
+    const char *program;   /* or null */
+    const char *own_table; /* null unless the track is of our own timeline */
+    bool is_async;
     const span *spans;
     size_t span_count; /* may be 0 */
 } span_track;
@@ -58,8 +85,11 @@ typedef struct trace {
     const span_name *names;
     const span_identity *identities;
     size_t track_count, name_count;
-    uint64_t epoch_ns; /* the time of day at which its clock read 0; 0 if it does not say */
-    bool is_cut_short; /* our own timeline reached its size limit */
+    uint64_t epoch_ns;   /* the time of day of its first event; 0 if it does not say */
+    size_t other_events; /* those that are no part of a span, nor name a thread or process */
+    size_t stray_ends;   /* of spans that never began */
+    bool has_details;    /* its subjects are LLVM's */
+    bool is_cut_short;   /* our own timeline reached its size limit */
 } trace;
 
 typedef enum trace_outcome { TRACE_READ, NOT_A_TRACE, BAD_TRACE } trace_outcome;
@@ -78,7 +108,8 @@ trace_outcome read_trace(trace_reader *reader, const char *path, trace *found,
 /* Whether an ordinary file begins as a trace does. It reads no more than that. */
 bool looks_like_a_trace(const char *path);
 
-/* A new string, or null if the symbol is not a mangled C++ name. */
+/* The name that a symbol stands for, as a new string. Null if it is not mangled, or cannot be read.
+ * It is in demangle.cpp. */
 char *demangled(const char *symbol);
 
 #ifdef __cplusplus

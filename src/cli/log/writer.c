@@ -90,6 +90,20 @@ static void write_figures(json_writer *out, const new_record *r) {
     end_array(out);
 }
 
+static void write_costs(json_writer *out, const new_record *r) {
+    begin_array(out, "costs");
+    for (const cost_span *each = r->costs; each < r->costs + r->cost_count; each++) {
+        begin_array(out, NULL);
+        write_string(out, NULL, cost_kind_names[each->kind]);
+        write_uint(out, NULL, each->depth);
+        write_string(out, NULL, each->name);
+        write_uint(out, NULL, each->ns);
+        write_uint_if_any(out, NULL, each->part_ns);
+        end_array(out);
+    }
+    end_array(out);
+}
+
 /* ---- The record ---- */
 
 static void write_empty_object(json_writer *out, const char *key) {
@@ -113,6 +127,8 @@ void begin_line_of(json_writer *out, const new_record *r) {
         write_uint(out, "scope_ps", r->scope_ps);
     if (r->outside)
         write_outside(out, r->outside);
+    if (r->cost_count)
+        write_costs(out, r);
 }
 
 void end_line_of(json_writer *out, const new_record *r) {

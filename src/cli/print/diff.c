@@ -8,7 +8,7 @@
  * data, and each row also has its words there, so the scripts only draw. */
 #include "wording.h"
 
-enum { USUAL_TIMERS = 10, USUAL_KERNELS = 5, FEW = 3 };
+enum { USUAL_TIMERS = 10, USUAL_KERNELS = 5, FEW = 3, COSTS_ON_A_PAGE = 30 };
 
 typedef LIST(const change *) picked_rows;
 
@@ -103,6 +103,7 @@ static void add_row(document *doc, const comparison *c, const change *row) {
 }
 
 #define FIGURES "Old|New|Change|95% interval|<Verdict|"
+#define COST_FIGURES "Old|New|Change|<Verdict|Times|"
 
 static void add_picked(document *doc, row_picker *picker, const char *titles) {
     if (!picker->rows.count)
@@ -112,6 +113,56 @@ static void add_picked(document *doc, row_picker *picker, const char *titles) {
         add_row(doc, picker->c, picker->rows.at[i]);
     add_gap(doc);
     picker->rows.count = 0;
+}
+
+/* How often a header is included does not depend on noise, so that shows a change where times
+ * cannot. */
+static bool is_notable_cost(const comparison *c, const change *row) {
+    const uint64_t *times = row->of_timer.calls;
+    double moved_ns = fabs(growth_of(row->ns));
+    if (moved_ns < c->rules.min_share * (double)c->rows.tables.at[row->table].total.ns[OLD] ||
+        moved_ns < c->rules.threshold * (double)row->ns[OLD])
+        return false;
+    return kind_of(c, row) != QUIET ||
+           (row->subject->kind == HEADER_COST && times[OLD] != times[NEW]);
+}
+
+static void add_cost_row(document *doc, const comparison *c, const change *row) {
+    const uint64_t *times = row->of_timer.calls;
+    double moved_ns = growth_of(row->ns);
+    add_figure(doc, figure_of(c->input, row, OLD));
+    add_figure(doc, figure_of(c->input, row, NEW));
+    add_cell(doc, "%c%s", moved_ns < 0 ? '-' : '+',
+             cell_amount(c->input, rounded(fabs(moved_ns))).text);
+    set_style(doc, style_of(row->verdict));
+    add_figure(doc, verdict_for_people(c, row));
+    add_figure(doc, grouped(times[OLD]));
+    if (times[NEW] != times[OLD])
+        add_words(doc, " to %s", grouped(times[NEW]).text);
+    add_cell(doc, "%s", row_title(c->input, row, row->subject->name));
+}
+
+/* A table for each kind. `top` lists so many, whatever they show. */
+static void add_costs(document *doc, const comparison *c, size_t top, size_t most_notable) {
+    static const char *const titles[COST_KINDS] = {
+        [HEADER_COST] = COST_FIGURES "`Header, with all that it includes",
+        [TEMPLATE_COST] = COST_FIGURES "`Template, with all that it instantiates",
+        [TEMPLATE_SET_COST] = COST_FIGURES "`Set of templates",
+        [FUNCTION_SET_COST] = COST_FIGURES "`Set of functions, in the back end"};
+    for (cost_kind kind = 0; kind < COST_KINDS; kind++) {
+        size_t shown = 0, most = kind == HEADER_COST ? most_notable + 2 : most_notable;
+        for (size_t i = 0; i < c->rows.costs.count; i++) {
+            const change *row = &c->rows.costs.at[i];
+            if (row->subject->kind != kind ||
+                (top ? shown >= top : shown >= most || !is_notable_cost(c, row)))
+                continue;
+            if (!shown++)
+                add_table(doc, titles[kind]);
+            add_cost_row(doc, c, row);
+        }
+        if (shown)
+            add_gap(doc);
+    }
 }
 
 static void add_rows(document *doc, const comparison *c, size_t top) {
@@ -131,6 +182,8 @@ static void add_rows(document *doc, const comparison *c, size_t top) {
     pick(&picker, &rows->kernels, 0, kernels, "kernel");
     pick(&picker, &rows->unmatched, 0, kernels, "unmatched kernel");
     add_picked(doc, &picker, FIGURES "`Mostly in|`Kernel");
+
+    add_costs(doc, c, top, FEW);
 
     pick(&picker, &rows->outside, ALL_ROWS, 0, "measure");
     pick(&picker, &rows->counters, 0, USUAL_KERNELS, "counter");
@@ -251,6 +304,14 @@ static void write_counter_change(json_writer *out, const selection *input, const
     write_int(out, "old_value", value_of(row, OLD));
 }
 
+static void write_cost_change(json_writer *out, const selection *input, const change *row) {
+    write_string(out, "of", cost_kind_names[row->subject->kind]);
+    write_string(out, "name", row->subject->name);
+    write_whole_change(out, input, row);
+    write_uint(out, "times", row->of_timer.calls[NEW]);
+    write_uint(out, "old_times", row->of_timer.calls[OLD]);
+}
+
 static void write_outside_change(json_writer *out, const selection *input, const change *row) {
     (void)input;
     write_string(out, "verdict", row_verdict_name(row));
@@ -263,11 +324,10 @@ static void write_outside_change(json_writer *out, const selection *input, const
 }
 
 void write_any_change(json_writer *out, const selection *input, const change *row) {
-    static change_writer *const writers[] = {[WHOLE] = write_whole_change,
-                                             [ALL_GROUPS] = write_whole_change,
-                                             [ONE_TIMER] = write_timer_change,
-                                             [ONE_KERNEL] = write_kernel_change,
-                                             [ONE_COUNTER] = write_counter_change};
+    static change_writer *const writers[] = {
+        [WHOLE] = write_whole_change,         [ALL_GROUPS] = write_whole_change,
+        [ONE_TIMER] = write_timer_change,     [ONE_KERNEL] = write_kernel_change,
+        [ONE_COUNTER] = write_counter_change, [ONE_COST] = write_cost_change};
     (row->section ? writers[row->kind] : write_outside_change)(out, input, row);
 }
 
@@ -346,6 +406,8 @@ void write_comparison_members(json_writer *out, const comparison *c, const layou
     write_changes(out, "counters", input, &c->rows.counters, ALL_ROWS, write_counter_change);
     write_changes(out, "kernels", input, &c->rows.kernels, kernels, write_kernel_change);
     write_changes(out, "unmatched", input, &c->rows.unmatched, kernels, write_kernel_change);
+    if (c->rows.costs.count)
+        write_changes(out, "costs", input, &c->rows.costs, kernels, write_cost_change);
     write_function_changes(out, c);
 }
 
@@ -512,6 +574,9 @@ void write_comparison_page(FILE *to, const comparison *c, const breakdown *where
     write_uneven_kernels(&out, c, where);
     write_breakdown(&out, c, where);
     write_trees(&out, c);
+    document costs = {0};
+    add_costs(&costs, c, 0, COSTS_ON_A_PAGE);
+    write_document(&out, "costs", &costs);
     write_page_function_changes(&out, c);
     end_answer(&out);
     fputs((const char *)comparison_page_after_data, to);

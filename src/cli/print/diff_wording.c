@@ -99,6 +99,13 @@ static const char *label_of_whole(const selection *input, const table_coverage *
     return by_unit(input, "(all time)", "(all cost)");
 }
 
+static const char *label_of_cost(const subject *of) {
+    static tks_text text;
+    tks_text_clear(&text);
+    append(&text, "%s %s", cost_kind_names[of->kind], of->name);
+    return string_of(&text);
+}
+
 const char *row_label(const comparison *c, const change *row) {
     const selection *input = c->input;
     static const char *const fixed[] = {[ALL_GROUPS] = "(all groups)",
@@ -108,6 +115,8 @@ const char *row_label(const comparison *c, const change *row) {
                                         [PEAK_MEMORY] = "peak memory"};
     if (row->kind == WHOLE)
         return label_of_whole(input, &c->rows.tables.at[row->table]);
+    if (row->kind == ONE_COST)
+        return label_of_cost(row->subject);
     if (row->kind == ONE_COUNTER)
         return input->book->counters.at[row->counter].label;
     return row->kind == ONE_TIMER ? timer_label(input, row->timer) : fixed[row->kind];

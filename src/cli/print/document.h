@@ -32,6 +32,7 @@ typedef enum piece_kind {
     FIGURE_COLUMN,
     WORD_COLUMN,
     NAME_COLUMN,
+    CHART_COLUMN,
     CELL
 } piece_kind;
 
@@ -64,8 +65,8 @@ void add_gap(document *doc);
 /* ---- Tables ---- */
 
 /* The columns' titles are parted by '|'. A column holds figures, set to the right, unless its title
- * begins with '<' for our own words, or with '`' for the user's names. The last column says what
- * the row is of. */
+ * begins with '<' for our own words, '`' for the user's names or '=' for a chart in signs. The last
+ * column says what the row is of. */
 void add_table(document *doc, const char *titles);
 /* Cells fill the table row after row. */
 PRINTF_LIKE(2) void add_cell(document *doc, const char *format, ...);
@@ -87,7 +88,7 @@ void add_saved_documents(document *doc, FILE *from);
 
 /* ---- Showing it. Each of these leaves the document empty. ---- */
 
-/* On stdout. Colour shows only on a terminal, and not under NO_COLOR. */
+/* On stdout, with long names shortened. Colour shows only on a terminal, and not under NO_COLOR. */
 void print_document(document *doc);
 void print_markdown(document *doc);
 /* An array of its lines, as {kind, style, text}, and its tables, as {titles, kinds, rows}. A row is

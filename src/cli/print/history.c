@@ -37,10 +37,14 @@ static void save_step_rows(const history *h, const build *at, const build_compar
 }
 
 static void write_step(json_writer *out, const build *at, const comparison *c, const change *row) {
-    static const char *const kinds[] = {
-        [WHOLE] = "whole",         [ONE_TIMER] = "timer",      [ONE_KERNEL] = "kernel",
-        [ONE_COUNTER] = "counter", [ELAPSED_TIME] = "elapsed", [PROCESSOR_TIME] = "processor",
-        [PEAK_MEMORY] = "memory"};
+    static const char *const kinds[] = {[WHOLE] = "whole",
+                                        [ONE_TIMER] = "timer",
+                                        [ONE_KERNEL] = "kernel",
+                                        [ONE_COUNTER] = "counter",
+                                        [ONE_COST] = "cost",
+                                        [ELAPSED_TIME] = "elapsed",
+                                        [PROCESSOR_TIME] = "processor",
+                                        [PEAK_MEMORY] = "memory"};
     begin_object(out, NULL);
     write_string(out, "at", at->name);
     write_string(out, "against", at->against->name);
@@ -80,6 +84,13 @@ static void save_for_page(const history *h, const build *at, const build_compari
     finish_json(&out);
 }
 
+/* A set stands for its templates. */
+static bool is_worth_a_chart(const comparison *c, const change *cost) {
+    uint64_t least_ns = c->rows.tables.at[cost->table].total.ns[OLD] / 100;
+    return cost->subject->kind != TEMPLATE_COST &&
+           (cost->ns[OLD] > least_ns || cost->ns[NEW] > least_ns);
+}
+
 /* Each point is followed by its chart's key and title, as strings. */
 static void save_points(const history *h, const build *at, const build_comparison *pair,
                         const change_list *rows) {
@@ -89,8 +100,10 @@ static void save_points(const history *h, const build *at, const build_compariso
     for (const change *row = rows->at; row && row < rows->at + rows->count; row++) {
         chart_point one = point_of(pair, row, builds);
         const char *whole = input->filters_timers ? "(these timers)" : "(whole)";
-        const char *label = one.is_whole ? whole : timer_label(input, row->timer);
-        const char *id = one.is_whole || row->timer == NONE ? label : input->timers[row->timer].id;
+        if (row->subject && !is_worth_a_chart(&pair->result, row))
+            continue;
+        const char *label = row->kind == WHOLE ? whole : row_label(&pair->result, row);
+        const char *id = row->timer == NONE ? label : input->timers[row->timer].id;
         const char *group = row->section->group ? row->section->group : "";
         fwrite(&one, sizeof one, 1, to);
         fprintf(to, "%s\n%s\n%s%c", row->section->table, group, id, '\0');
@@ -105,6 +118,7 @@ void save_comparison(const history *h, const build *at, const build_comparison *
         save_for_page(h, at, pair);
     save_points(h, at, pair, &pair->result.rows.wholes);
     save_points(h, at, pair, &pair->result.rows.timers);
+    save_points(h, at, pair, &pair->result.rows.costs);
 }
 
 chart_set load_charts(const history *h) {
@@ -227,15 +241,17 @@ static const char *sign_for(const history *h, const chart *c, size_t first, size
     return bars[lesser(rounded(7 * (figure - c->low) / (top_of(h, c) - c->low)), 7)];
 }
 
-static void add_charts(document *doc, const history *h) {
+/* Of costs, or else of wholes and timers. */
+static void add_charts(document *doc, const history *h, bool of_costs, const char *titles) {
     const selection *input = h->drift.result.input;
-    size_t count = h->charts.charts.count, limit = row_limit(h->how, USUAL_CHARTS);
+    size_t count = 0, limit = row_limit(h->how, USUAL_CHARTS);
     size_t width = at_most(h->count, CHART_WIDTH);
-    if (!count)
-        return;
-    add_table(doc, "Lowest|Highest|`Over the builds|`Timer");
-    for (size_t i = 0; i < at_most(count, limit); i++) {
+    for (size_t i = 0; i < h->charts.charts.count; i++) {
         const chart *c = &h->charts.charts.at[i];
+        if ((c->of == ONE_COST) != of_costs || ++count > limit)
+            continue;
+        if (count == 1)
+            add_table(doc, titles);
         add_figure(doc, cell_amount(input, rounded(c->low)));
         add_figure(doc, cell_amount(input, rounded(c->high)));
         add_blanks(doc, 1);
@@ -245,7 +261,8 @@ static void add_charts(document *doc, const history *h) {
         add_cell(doc, "%s", c->title);
     }
     add_rows_left_out(doc, limit, count);
-    add_gap(doc);
+    if (count)
+        add_gap(doc);
 }
 
 void print_history(const history *h, bool as_markdown) {
@@ -258,7 +275,8 @@ void print_history(const history *h, bool as_markdown) {
         add_saved_documents(&doc, h->files[STEP_ROWS]);
         add_gap(&doc);
     }
-    add_charts(&doc, h);
+    add_charts(&doc, h, false, "Lowest|Highest|=Over the builds|`Timer");
+    add_charts(&doc, h, true, "Lowest|Highest|=Over the builds|`Whole cost");
     add_heading(&doc, "Drift from `%s` to `%s`", h->first->name, h->last->name);
     add_pair(&doc, &h->drift, h->how);
     if (as_markdown)

@@ -26,11 +26,6 @@ const char *function_title(const spot_place *place) {
     return string_of(&text);
 }
 
-static const char *without_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* "ra.c:88, inlined in assign at ra.c:140". Without a file, the module. */
 static const char *place_title(const spot_place *place) {
     static tks_text text;

@@ -1,4 +1,4 @@
-/* Prints the page in page/report/, with an overview inside it as JSON. The build turns the page's
+/* Prints the page in page/report/, with a survey inside it as JSON. The build turns the page's
  * files into two strings, which go before and after that JSON. figures.js opens by saying how to
  * read it.
  *
@@ -14,7 +14,7 @@ extern const unsigned char report_page_before_data[], report_page_after_data[];
 typedef struct page_writer {
     json_writer *out;
     const selection *input;
-    const overview *result;
+    const survey *result;
     profile *figures;   /* of the kernel in hand */
     least_times *least; /* likewise */
 } page_writer;
@@ -193,7 +193,7 @@ static void write_rank(const page_writer *w, const outlier *rank) {
         write_uint(w->out, "pass_marks", mark_bits(&rank->pass));
 }
 
-static void write_listed_kernels(const page_writer *w, const overview_table *table) {
+static void write_listed_kernels(const page_writer *w, const survey_table *table) {
     const index_list *ranked = &table->slowest->rows;
     write_uint(w->out, "ranked", ranked->count);
     begin_array(w->out, "listed");
@@ -339,7 +339,7 @@ static void write_growth_table(const page_writer *w, const scaling_table *table)
 
 /* ---- The whole page ---- */
 
-static void write_table(const page_writer *w, const overview_table *table,
+static void write_table(const page_writer *w, const survey_table *table,
                         const hot_profile *functions) {
     begin_object(w->out, NULL);
     write_report_part(w, table->summary);
@@ -355,7 +355,9 @@ static void write_table(const page_writer *w, const overview_table *table,
     end_object(w->out);
 }
 
-void print_page(const selection *input, const overview *result, const hotspots *functions) {
+void print_page(const selection *input, const survey *result, const hotspots *functions,
+                const overview *costs) {
+    enum { ROWS_OF_A_RANKING = 30 };
     fputs((const char *)report_page_before_data, stdout);
     json_writer out = begin_answer(stdout, JSON_IN_HTML, input);
     write_filters(&out, input);
@@ -364,6 +366,8 @@ void print_page(const selection *input, const overview *result, const hotspots *
     document doc = {0};
     add_omissions(&doc, input);
     write_lines(&out, "warnings", &doc);
+    add_overview(&doc, costs, ROWS_OF_A_RANKING);
+    write_document(&out, "overview", &doc);
     write_string(&out, "too_short_note", TKS_TOO_SHORT_NOTE);
     write_string(&out, "no_kernels_note", NO_NAMED_KERNEL);
     write_timer_names(&out, input);

@@ -134,6 +134,8 @@ static void add_time_heading(document *doc, const selection *input, const outlie
                     counted(table->found, "kernel").text, amount(input, table->median_ns).text);
     else
         add_sentence(doc, NO_NAMED_KERNEL);
+    if (table->found && input->inner)
+        add_hint(doc, "Each has all that is inside it, so rows overlap. A recursion counts once.");
 }
 
 void add_size_heading(document *doc, const selection *input, const outlier_table *table) {

@@ -4,6 +4,7 @@
 #define CLI_PRINT_PRINT_H
 
 #include "../analysis/breakdown.h"
+#include "../analysis/costs.h"
 #include "../analysis/history.h"
 #include "../analysis/results.h"
 
@@ -35,6 +36,11 @@ void print_outliers(const selection *input, const outliers *result, const layout
 void write_outliers(const selection *input, const outliers *result, const layout *how);
 void print_scaling(const selection *input, const scaling *result, const layout *how);
 void write_scaling(const selection *input, const scaling *result, const layout *how);
+
+/* ---- overview.c ---- */
+
+void print_overview(const overview *result, const layout *how, bool as_markdown);
+void write_overview(const overview *result, const layout *how);
 
 /* ---- hotspots.c ---- */
 
@@ -84,7 +90,8 @@ void write_history_page(FILE *to, const history *h);
 
 /* ---- html.c and export.c ---- */
 
-void print_page(const selection *input, const overview *result, const hotspots *functions);
+void print_page(const selection *input, const survey *result, const hotspots *functions,
+                const overview *costs);
 void print_csv(const selection *input);
 void print_folded(const selection *input);
 

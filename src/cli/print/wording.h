@@ -97,6 +97,9 @@ bool shows_as_tree(const selection *input, const profile *p, const layout *how);
 void add_process_words(document *doc, const process *p);
 void add_kernel_notes(document *doc, const selection *input, const kernel *k);
 
+/* Nothing if the logs have no costs. */
+void add_overview(document *doc, const overview *result, size_t limit);
+
 void add_size_heading(document *doc, const selection *input, const outlier_table *table);
 void add_size_notes(document *doc, const selection *input, const size_coverage *c);
 

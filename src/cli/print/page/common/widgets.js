@@ -1,4 +1,4 @@
-// The three things that both pages draw: a table, a flame graph and a plot. None knows what it shows. The page
+// The things that the pages draw: a table, a document, a flame graph and a plot. None knows what it shows. The page
 // gives each its rows, nodes or dots, and their state is in the address.
 
 // ---- A table ----
@@ -128,6 +128,37 @@ const functionColumn = subjectColumn("function", "Function", row => row.name);
 const lineColumn = nameColumn("line", "Hottest line", row => row.place, (cell, row) => {
     addElement(cell, "span", row.place).title = visible(row.file ?? "");
 });
+
+// ---- A document: the lines and tables that the command would print ----
+
+// The column that says what a row is of comes first, and empty ones go. A faint row belongs to the one above it.
+function addGrid(parent, id, {titles, kinds, rows}) {
+    const last = titles.length - 1;
+    const shown = [last, ...[...titles.keys()].filter(column => column < last && rows.some(row => row[column]))];
+    const styleOf = (row, column) => kinds[column] === "word" || row.at(-1) === "faint" ? row.at(-1) : "";
+    const columns = shown.map(column => ({
+        title: titles[column],
+        isName: kinds[column] === "name",
+        fill: (cell, row) => addElement(cell, "span", row[column], styleOf(row, column)),
+    }));
+    addElement(addElement(parent, "div", "", "scroll"), "table").id = id;
+    new Table(id).show(columns, rows);
+}
+
+function showDocument(element, blocks) {
+    element.replaceChildren();
+    for (const [place, block] of blocks.entries()) {
+        if (block.titles) addGrid(element, `${element.id}-${place}`, block);
+        else addElement(element, "p", block.text, `${block.kind ?? ""} ${block.style ?? ""}`);
+    }
+}
+
+// For one that no address changes. Its card must be called ID-card, and the page be shown by now.
+function showFixedDocument(id, blocks) {
+    byId(`${id}-card`).hidden = !blocks.length;
+    showDocument(byId(id), blocks);
+    redrawOnChange(() => showDocument(byId(id), blocks));
+}
 
 // ---- A flame graph ----
 

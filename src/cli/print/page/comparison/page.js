@@ -663,5 +663,6 @@ addEventListener("keydown", goBack);
 redrawOnChange(address.read);
 
 document.querySelector("main").hidden = false;
+showFixedDocument("costs", data.costs);
 address.follow(drawPage);
 showLinkedPart();

@@ -105,30 +105,13 @@ function showCharts(picked) {
 
 // ---- One comparison ----
 
-// The column that says what a row is of comes first, and empty ones go.
-function addGrid(parent, id, {titles, kinds, rows}) {
-    const last = titles.length - 1;
-    const shown = [last, ...[...titles.keys()].filter(column => column < last && rows.some(row => row[column]))];
-    const columns = shown.map(column => ({
-        title: titles[column],
-        isName: kinds[column] === "name",
-        fill: (cell, row) => addElement(cell, "span", row[column], kinds[column] === "word" ? row.at(-1) : ""),
-    }));
-    addElement(addElement(parent, "div", "", "scroll"), "table").id = id;
-    new Table(id).show(columns, rows);
-}
-
 const withoutComparison = build => build.gap ? `A gap: its log is ${build.gap}.` : "The first build.";
 
 function showComparison(picked) {
     const card = byId("comparison"), says = picked ? picked.says ?? [{text: withoutComparison(picked)}] : data.drift;
     const sides = picked ? [picked.against, picked.build] : [data.first, data.last];
     byId("sides").textContent = visible((picked ? "" : "Drift: ") + sides.filter(side => side !== null).join(" \u2192 "));
-    card.replaceChildren();
-    for (const [place, block] of says.entries()) {
-        if (block.titles) addGrid(card, `grid-${place}`, block);
-        else addElement(card, "p", block.text, `${block.kind ?? ""} ${block.style ?? ""}`);
-    }
+    showDocument(card, says);
 }
 
 function showNeighbours(picked) {

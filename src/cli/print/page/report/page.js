@@ -569,5 +569,6 @@ addEventListener("scroll", placeDetail);
 redrawOnChange(address.read);
 
 document.querySelector("main").hidden = false;
+showFixedDocument("overview", data.overview);
 address.follow(drawPage);
 showLinkedPart();

@@ -7,11 +7,11 @@ static size_t index_of(const selection *input, const kernel *k) {
     return (size_t)(k - input->all.kernels.at);
 }
 
-const kernel_entry *entry_of(const overview *result, const selection *input, const kernel *k) {
+const kernel_entry *entry_of(const survey *result, const selection *input, const kernel *k) {
     return &result->entries[index_of(input, k)];
 }
 
-size_t place_to_open(const overview *result, const selection *input, const kernel *k) {
+size_t place_to_open(const survey *result, const selection *input, const kernel *k) {
     const kernel_entry *entry = entry_of(result, input, k);
     if (entry->is_listed)
         return entry->place;
@@ -20,7 +20,7 @@ size_t place_to_open(const overview *result, const selection *input, const kerne
     return NONE;
 }
 
-static void note_samples(overview *result, const selection *input, const sample_set *samples) {
+static void note_samples(survey *result, const selection *input, const sample_set *samples) {
     for (size_t i = 0; i < samples->fastest.count; i++) {
         const sample *s = &samples->fastest.at[i];
         result->entries[index_of(input, s->kernel)].sample = s;
@@ -29,7 +29,7 @@ static void note_samples(overview *result, const selection *input, const sample_
     }
 }
 
-static void list_once(overview_table *table, kernel_entry *entries, const selection *input,
+static void list_once(survey_table *table, kernel_entry *entries, const selection *input,
                       const kernel *k) {
     kernel_entry *entry = &entries[index_of(input, k)];
     if (entry->is_listed)
@@ -39,7 +39,7 @@ static void list_once(overview_table *table, kernel_entry *entries, const select
     PUSH(table->listed, k);
 }
 
-static void list_kernels(overview *result, const selection *input, overview_table *table) {
+static void list_kernels(survey *result, const selection *input, survey_table *table) {
     const outlier_table *slowest = table->slowest;
     for (size_t i = 0; i < slowest->rows.count; i++)
         list_once(table, result->entries, input,
@@ -53,10 +53,10 @@ static void list_kernels(overview *result, const selection *input, overview_tabl
 }
 
 /* The groups of one table follow each other, in the order of the tables. */
-static void deal_growth(overview *result) {
+static void deal_growth(survey *result) {
     size_t next = 0;
     for (size_t i = 0; i < result->tables.count; i++) {
-        overview_table *table = &result->tables.at[i];
+        survey_table *table = &result->tables.at[i];
         for (; next < result->scaling.tables.count; next++) {
             const scaling_table *fits = &result->scaling.tables.at[next];
             if (fits->of->table != table->summary->of->table)
@@ -67,8 +67,8 @@ static void deal_growth(overview *result) {
     }
 }
 
-overview take_overview(const selection *input) {
-    overview result = {.report = summarise(input, 0), .slowest = find_slowest(input)};
+survey take_survey(const selection *input) {
+    survey result = {.report = summarise(input, 0), .slowest = find_slowest(input)};
     result.entries = allocate(input->all.kernels.count, sizeof *result.entries);
     if (input->by_size) {
         result.for_size = find_outliers(input);
@@ -76,9 +76,9 @@ overview take_overview(const selection *input) {
         result.scaling = measure_scaling(&result.by_group);
     }
     for (size_t i = 0; i < input->sections.count; i++) {
-        overview_table table = {.summary = &result.report.sections.at[i],
-                                .slowest = &result.slowest.tables.at[i],
-                                .samples = take_samples(input, &input->sections.at[i])};
+        survey_table table = {.summary = &result.report.sections.at[i],
+                              .slowest = &result.slowest.tables.at[i],
+                              .samples = take_samples(input, &input->sections.at[i])};
         if (input->by_size)
             table.for_size = &result.for_size.tables.at[i];
         note_samples(&result, input, &table.samples);

@@ -1,0 +1,356 @@
+#include "spelling.h"
+
+/* In a plain form, each of these bytes stands for something. */
+#define CONST_MARK "\1"
+#define LAMBDA_MARK "\2"
+#define CAST_MARK "\3" /* as in "(align)2", which the front end calls "align::right" */
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool begins_with(const char *at, const char *start) {
+    return *at == *start && !strncmp(at, start, strlen(start));
+}
+
+/* ---- Inline namespaces ---- */
+
+static bool is_scope(const name_walk *token) {
+    return token->kind == WORD_TOKEN && begins_with(token->at + token->size, "::") &&
+           !is_token(token, "const");
+}
+
+void count_namespaces(index_map *counts, name_part name) {
+    for (name_walk each = tokens_of(name.start); next_token(&each) && each.at < name.end;)
+        if (is_scope(&each))
+            ++*count_for(counts, each.at, each.size);
+}
+
+/* The front end does write one where a name would otherwise be ambiguous. */
+static bool is_inline_namespace(namespace_census *census, const name_walk *token, bool is_inner) {
+    enum { NEXT_TO_NEVER = 10 };
+    if (!is_scope(token) || !(is_inner || census->is_whole) || strchr("(`$", *token->at))
+        return false;
+    size_t written = *count_for(&census->in_sources, token->at, token->size);
+    return *count_for(&census->in_symbols, token->at, token->size) > NEXT_TO_NEVER * written;
+}
+
+/* ---- The plain form ---- */
+
+typedef struct speller {
+    const char *start;
+    name_walk token;
+    tks_text plain;
+    index_list arguments; /* for each open bracket, where its latest argument begins in `plain` */
+    namespace_census *census;
+    name_part class_arguments; /* the latest list outside all brackets, in a name of MSVC's */
+    bool is_msvcs;
+    bool follows_function; /* the last token ended one's parameters, or its `const` */
+} speller;
+
+/* What a demangler may write, and what stands for it. */
+static const char *const respellings[][2] = {{"const", CONST_MARK},
+                                             {"class", ""},
+                                             {"struct", ""},
+                                             {"union", ""},
+                                             {"enum", ""},
+                                             {"__cdecl", ""},
+                                             {"__int64", "longlong"},
+                                             {"true", "1"},
+                                             {"false", "0"},
+                                             {"(anonymous namespace)", "?"},
+                                             {"`anonymous namespace'", "?"}};
+
+/* Either end may write "std::string" for "std::basic_string<char>". */
+static bool is_short_for_basic(const speller *s) {
+    static const char *const names[] = {
+        "string",   "string_view", "ios",           "streambuf",     "istream",      "ostream",
+        "iostream", "stringbuf",   "istringstream", "ostringstream", "stringstream", "filebuf",
+        "ifstream", "ofstream",    "fstream",       "regex"};
+    size_t size = strlen("std::");
+    if (s->plain.length < size ||
+        memcmp(s->plain.bytes + s->plain.length - size, "std::", size) != 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (*s->token.at == *names[i] && is_token(&s->token, names[i]))
+            return true;
+    return false;
+}
+
+static void put_word(speller *s) {
+    const name_walk *word = &s->token;
+    if (is_short_for_basic(s)) {
+        append(&s->plain, "basic_%.*s<char>", (int)word->size, word->at);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(respellings); i++) {
+        if (*word->at == *respellings[i][0] && is_token(word, respellings[i][0])) {
+            tks_put(&s->plain, respellings[i][1]);
+            return;
+        }
+    }
+    size_t digits = is_digit(*word->at) ? strspn(word->at, "0123456789") : 0;
+    tks_put_bytes(&s->plain, word->at, digits ? digits : word->size);
+}
+
+/* Moves to the end of the brackets that open here or next. */
+static void skip_brackets(name_walk *token) {
+    size_t depth = token->depth;
+    while (next_token(token) && (token->kind != CLOSING_TOKEN || token->depth > depth))
+        continue;
+}
+
+/* Each writer has its own name for a lambda. If one is here, this moves to its end. */
+static bool skip_lambda(name_walk *token) {
+    static const char *const starts[] = {"(lambda", "(anonymous class)", "'lambda", "{lambda",
+                                         "<lambda_"};
+    if (token->kind == WORD_TOKEN)
+        return begins_with(token->at, "$_");
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (begins_with(token->at, starts[i])) {
+            skip_brackets(token);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_cast(name_walk token) {
+    if (!is_token(&token, "("))
+        return false;
+    skip_brackets(&token);
+    return token.size && (is_digit(token.at[1]) || token.at[1] == '-');
+}
+
+/* In an argument, the front end leaves out the function around a lambda or a local class. */
+static void drop_argument_so_far(speller *s) {
+    if (s->arguments.count)
+        s->plain.length = s->arguments.at[s->arguments.count - 1];
+}
+
+/* Its signs become capitals, so that none is taken for a bracket. */
+static void put_operator(speller *s) {
+    for (size_t i = 0; i < s->token.size; i++) {
+        const char *signs = "<>(),", *sign = strchr(signs, s->token.at[i]);
+        tks_put_bytes(&s->plain, sign ? &"LGOCS"[sign - signs] : &s->token.at[i], 1);
+    }
+}
+
+static void put_sign(speller *s) {
+    const name_walk *sign = &s->token;
+    tks_put_bytes(&s->plain, sign->at, sign->size);
+    s->arguments.count = at_most(s->arguments.count, sign->depth);
+    if (sign->kind == OPENING_TOKEN)
+        PUSH(s->arguments, s->plain.length);
+    else if (*sign->at == ',' && s->arguments.count)
+        s->arguments.at[s->arguments.count - 1] = s->plain.length;
+}
+
+/* ---- MSVC's habits ---- */
+
+static void put_name(tks_text *plain, const char *function, namespace_census *census);
+
+/* It quotes the function around a local class, and then numbers the block: "`f(int)'::`2'::". */
+static void put_quoted(speller *s) {
+    enum { LONGEST = 4096 }; /* which bounds the recursion */
+    const char *start = s->token.at + 1;
+    skip_brackets(&s->token);
+    if (is_digit(*start)) {
+        next_token(&s->token);
+        return;
+    }
+    char *function = formatted("%.*s", (int)at_most((size_t)(s->token.at - start), LONGEST), start);
+    put_name(&s->plain, function, s->census);
+    tks_put(&s->plain, "()");
+    free(function);
+}
+
+/* A constructor repeats its class's arguments: "vec<int>::vec<int>". This moves past the repeat. */
+static bool skip_repeated_arguments(speller *s) {
+    name_walk end = s->token;
+    skip_brackets(&end);
+    name_part last = s->class_arguments, own = {s->token.at, end.at + end.size};
+    s->class_arguments = own;
+    if (!last.start || last.end - last.start != own.end - own.start ||
+        strncmp(last.start, own.start, (size_t)(own.end - own.start)) != 0)
+        return false;
+    const char *name = last.end + strspn(last.end, ":~");
+    size_t size = (size_t)(own.start - name);
+    if (size > (size_t)(last.start - s->start) || strncmp(last.start - size, name, size) != 0)
+        return false;
+    s->token = end;
+    return true;
+}
+
+/* ---- A whole name ---- */
+
+static void put_token(speller *s) {
+    name_walk *token = &s->token;
+    bool has_scope = s->plain.length && s->plain.bytes[s->plain.length - 1] == ':';
+    if (skip_lambda(token)) {
+        if (has_scope)
+            drop_argument_so_far(s);
+        tks_put(&s->plain, LAMBDA_MARK);
+    } else if (token->kind == WORD_TOKEN) {
+        put_word(s);
+    } else if (token->kind == OPERATOR_TOKEN) {
+        put_operator(s);
+    } else if (s->is_msvcs && !token->depth && *token->at == '`') {
+        put_quoted(s);
+    } else if (s->is_msvcs && !token->depth && *token->at == '<' && skip_repeated_arguments(s)) {
+        return;
+    } else if (begins_with(token->at, "[abi:")) {
+        skip_brackets(token);
+    } else if (token->depth && is_cast(*token)) {
+        skip_brackets(token);
+        tks_put(&s->plain, CAST_MARK);
+    } else if (token->depth && token->kind == SCOPE_TOKEN && s->follows_function) {
+        drop_argument_so_far(s);
+    } else {
+        put_sign(s);
+    }
+    if (!is_token(token, "const"))
+        s->follows_function = token->kind == CLOSING_TOKEN && strchr(")'", *token->at);
+}
+
+static void put_name(tks_text *plain, const char *function, namespace_census *census) {
+    name_part name = qualified_name_in(function);
+    speller s = {name.start, tokens_of(name.start), *plain, .census = census};
+    s.is_msvcs = strstr(function, "__cdecl ") || strstr(function, "__thiscall ");
+    while (next_token(&s.token) && s.token.at < name.end) {
+        bool is_inner = s.token.at > name.start && s.token.at[-1] == ':';
+        if (is_inline_namespace(census, &s.token, is_inner))
+            next_token(&s.token);
+        else if (*s.token.at != ' ')
+            put_token(&s);
+    }
+    *plain = s.plain;
+    free(s.arguments.at);
+}
+
+/* ---- Comparing plain forms ---- */
+
+static inline int nesting_of(char c) {
+    return (c == '<' || c == '(') - (c == '>' || c == ')');
+}
+
+/* Where the argument or, with `whole_list`, the list of them ends. */
+static const char *end_of(const char *at, bool whole_list) {
+    for (int depth = 0; *at; at++) {
+        depth += nesting_of(*at);
+        if (depth < 0 || (!depth && *at == ',' && !whole_list))
+            break;
+    }
+    return at;
+}
+
+/* Whether the other end may write the name's start in another way. */
+static bool may_begin_otherwise(const char *plain, size_t first_end) {
+    size_t argument = first_end;
+    while (argument && plain[argument - 1] != '<')
+        argument--;
+    bool is_value = is_digit(plain[argument]) || strchr(CAST_MARK "-", plain[argument]);
+    return plain[first_end] == '(' || (argument && (argument == first_end || is_value));
+}
+
+/* The outline is what stands outside all brackets. The detail is all up to the first argument's
+ * end, which no default can shorten. */
+static void find_hashes(spelling *made) {
+    size_t first_end = strcspn(made->plain, ",>(");
+    int depth = 0;
+    for (const char *at = made->plain; *at; at++) {
+        if (!depth && !nesting_of(*at) && *at != *CONST_MARK)
+            made->outline = made->outline * 31 + (unsigned char)*at;
+        if (at < made->plain + first_end && *at != *CONST_MARK)
+            made->detail = made->detail * 31 + (unsigned char)*at;
+        depth += nesting_of(*at);
+    }
+    if (may_begin_otherwise(made->plain, first_end))
+        made->detail = 0;
+}
+
+spelling spell(const char *function, namespace_census *census) {
+    tks_text plain = {0};
+    put_name(&plain, function, census);
+    spelling made = {.plain = formatted("%s", string_of(&plain))};
+    tks_text_free(&plain);
+    find_hashes(&made);
+    return made;
+}
+
+/* Two plain forms, each as far as it has been read. */
+typedef struct reading {
+    const char *brief, *full; /* the front end's, and the symbol's */
+    size_t distance;
+    int depth;
+} reading;
+
+static size_t read_both(reading r, const char *brief_end);
+
+/* The front end gives the parameters of a function around a local class as the source spells them.
+ * So they only help to choose. */
+static void pass_parameters(reading *r) {
+    enum { OTHER_PARAMETERS = 1 << 20 };
+    reading inside = {r->brief + 1, r->full + 1, .depth = 1};
+    r->brief = end_of(inside.brief, true);
+    r->full = end_of(inside.full, true);
+    size_t distance = read_both(inside, r->brief);
+    r->distance += distance == NONE ? OTHER_PARAMETERS : distance;
+    r->depth++;
+}
+
+/* Passes over what only the symbol has, or has in other words. False if there is none here. */
+static bool pass_difference(reading *r) {
+    const char *full = r->full;
+    bool begins_argument = r->depth && strchr("<,", full[-1]);
+    bool is_value = *full == *CAST_MARK || is_digit(*full) || *full == '-';
+    if (*r->brief == '>' && r->brief[1] && (*full == ',' || begins_argument)) {
+        r->full = end_of(full, true); /* default arguments, which a function's own list has */
+    } else if (begins_argument && is_value && !is_digit(*r->brief) && *r->brief != '-') {
+        r->brief = end_of(r->brief, false);
+        r->full = end_of(full, false);
+    } else if (begins_argument && *full == *CAST_MARK) {
+        r->full++;
+    } else if (!r->depth && *r->brief == '(' && *full == '<') {
+        r->full = end_of(full + 1, true); /* of the function around a local class */
+        r->full += *r->full != '\0';
+        return true;
+    }
+    r->distance += r->full != full;
+    return r->full != full;
+}
+
+/* `const` stands before a type or after it, so it is only counted. */
+static size_t read_both(reading r, const char *brief_end) {
+    int unmatched_consts = 0;
+    for (;;) {
+        for (; *r.brief == *CONST_MARK; r.brief++)
+            unmatched_consts += r.depth > 0;
+        for (; *r.full == *CONST_MARK; r.full++)
+            unmatched_consts -= r.depth > 0;
+        if (*r.brief != *r.full) {
+            if (!pass_difference(&r))
+                return NONE;
+        } else if (r.brief >= brief_end) {
+            return unmatched_consts ? NONE : r.distance;
+        } else if (!r.depth && *r.brief == '(') {
+            pass_parameters(&r);
+        } else {
+            r.depth += nesting_of(*r.brief);
+            r.brief++;
+            r.full++;
+        }
+    }
+}
+
+size_t distance_between(const spelling *source, const spelling *symbol) {
+    return read_both((reading){source->plain, symbol->plain, 0, 0}, strchr(source->plain, '\0'));
+}
+
+name_part bare_name_in(name_part name) {
+    name_part bare = {name.start, name.start};
+    for (name_walk each = tokens_of(name.start); next_token(&each) && each.at < name.end;)
+        if (!each.depth && (each.kind == WORD_TOKEN || each.kind == OPERATOR_TOKEN))
+            bare = (name_part){each.at, each.at + each.size};
+    return bare;
+}

@@ -1,0 +1,40 @@
+/* Tells whether clang's front end and a demangler are naming the same C++ function:
+ *
+ *     std::vector<const char *>::emplace_back<int>
+ *     void std::__1::vector<char const*, std::__1::allocator<char
+ * const*>>::emplace_back<int>(int&&)
+ *
+ * Each name is brought to a plain form, which has only what both of them write. What then still
+ * differs makes the distance between two names. */
+#ifndef CLI_LOG_SPELLING_H
+#define CLI_LOG_SPELLING_H
+
+#include "../base/names.h"
+
+/* The front end leaves inline namespaces out, and a symbol does not say which those are. So they
+ * are known by that: symbols have them, and the front end next to never does. It starts as zeros.
+ */
+typedef struct namespace_census {
+    index_map in_symbols, in_sources; /* how often each word stands before "::" */
+    bool is_whole; /* the front end names every function, so even an outermost scope is seen */
+} namespace_census;
+
+void count_namespaces(index_map *counts, name_part name);
+
+typedef struct spelling {
+    char *plain; /* the caller frees it */
+    /* Two names at any distance have the same outline. They have the same detail too, unless one of
+     * them has none: then it is 0. */
+    uint64_t outline, detail;
+} spelling;
+
+/* It takes a function's name from either end. */
+spelling spell(const char *function, namespace_census *census);
+
+/* 0 for the same plain form, and NONE for two that cannot be one function. */
+size_t distance_between(const spelling *source, const spelling *symbol);
+
+/* Its last word, without scope or template arguments. */
+name_part bare_name_in(name_part name);
+
+#endif
