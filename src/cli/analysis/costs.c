@@ -19,7 +19,8 @@ static size_t find_set(subject_book *book, cost_kind kind, const char *name) {
     if (kind != TEMPLATE_COST && kind != FUNCTION_COST)
         return NONE;
     tks_text_clear(&book->set_name);
-    append_set_name(&book->set_name, name);
+    append_set_name(&book->set_name, kind == FUNCTION_COST ? qualified_name_in(name)
+                                                           : (name_part){name, strchr(name, '\0')});
     return find_subject(book, kind == TEMPLATE_COST ? TEMPLATE_SET_COST : FUNCTION_SET_COST,
                         intern(&book->set_names, string_of(&book->set_name)), NULL);
 }

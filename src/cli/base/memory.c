@@ -17,7 +17,9 @@ void *allocate(size_t count, size_t size) {
 }
 
 void grow_list(void *array_pointer, size_t *capacity, size_t needed, size_t item_size) {
-    if (!tks_grow(array_pointer, capacity, needed, item_size))
+    enum { FIRST_BYTES = 64 };
+    size_t least = FIRST_BYTES / item_size;
+    if (!tks_grow(array_pointer, capacity, needed > least ? needed : least, item_size))
         out_of_memory();
 }
 

@@ -2,11 +2,6 @@
 
 /* ---- Tokens ---- */
 
-static inline bool is_word_byte(char c) {
-    bool is_letter = (c | ' ') >= 'a' && (c | ' ') <= 'z';
-    return is_letter || (c >= '0' && c <= '9') || c == '_' || c == '$' || (c & 0x80);
-}
-
 /* How many of the signs after the word "operator" are its own. In "operator<<int>" it is one. */
 static size_t size_of_operator(const char *signs) {
     if (!strncmp(signs, "()", 2) || !strncmp(signs, "[]", 2))
@@ -18,9 +13,11 @@ static size_t size_of_operator(const char *signs) {
 }
 
 static void read_word(name_walk *walk) {
+    const char *end = walk->at;
+    while (is_word_byte(*end))
+        end++;
     walk->kind = WORD_TOKEN;
-    while (is_word_byte(walk->at[walk->size]))
-        walk->size++;
+    walk->size = (size_t)(end - walk->at);
     if (is_token(walk, "operator")) {
         walk->kind = OPERATOR_TOKEN;
         walk->size += size_of_operator(walk->at + walk->size);
@@ -80,13 +77,42 @@ bool next_token(name_walk *walk) {
     return walk->size;
 }
 
+/* Moves on to just before the next token that may be a bracket, or hide one. */
+static void skip_plain_text(name_walk *walk) {
+    const char *from = walk->at + walk->size, *next = from + strcspn(from, "<>()[]{}`'");
+    while (next > from && (next[-1] == ' ' || next[-1] == '-' || next[-1] == '='))
+        next--;
+    size_t size = strlen("operator");
+    if (next >= from + size && !memcmp(next - size, "operator", size))
+        while (next > from && is_word_byte(next[-1]))
+            next--;
+    if (next == from)
+        return;
+    walk->depth += walk->kind == OPENING_TOKEN;
+    *walk = (name_walk){next, 0, SIGN_TOKEN, walk->depth, walk->are_round, walk->quotes};
+}
+
+void skip_brackets(name_walk *walk) {
+    size_t depth = walk->depth;
+    do
+        skip_plain_text(walk);
+    while (next_token(walk) && (walk->kind != CLOSING_TOKEN || walk->depth > depth));
+}
+
+bool next_outer_token(name_walk *walk) {
+    if (walk->kind != OPENING_TOKEN)
+        return next_token(walk);
+    skip_brackets(walk);
+    return walk->size;
+}
+
 /* ---- A function's name ---- */
 
 /* After a blank, these go on with what came before it. Any other word begins anew. */
 static bool goes_on(const char *after_blank) {
     name_walk next = tokens_of(after_blank);
     next_token(&next);
-    bool is_word = next.kind == WORD_TOKEN || next.kind == OPERATOR_TOKEN;
+    bool is_word = next.kind == WORD_TOKEN || next.kind == OPERATOR_TOKEN || *after_blank == '`';
     return !is_word || is_token(&next, "const") || is_token(&next, "volatile");
 }
 
@@ -95,9 +121,7 @@ name_part qualified_name_in(const char *function) {
     name_part name = {function, NULL};
     bool in_operator = false; /* such as "operator unsigned int" */
     name_walk each = tokens_of(function);
-    while (next_token(&each)) {
-        if (each.depth)
-            continue;
+    while (next_outer_token(&each)) {
         if (each.kind == OPERATOR_TOKEN) {
             in_operator = true;
         } else if (each.kind == SCOPE_TOKEN) {
@@ -117,11 +141,10 @@ name_part qualified_name_in(const char *function) {
 }
 
 /* The parameters of a function around a local class differ between instances too. */
-void append_set_name(tks_text *to, const char *name) {
-    name_part own = qualified_name_in(name);
+void append_set_name(tks_text *to, name_part own) {
     const char *copied = own.start;
-    for (name_walk each = tokens_of(own.start); next_token(&each) && each.at < own.end;) {
-        if (each.depth || (each.kind != OPENING_TOKEN && each.kind != CLOSING_TOKEN))
+    for (name_walk each = tokens_of(own.start); next_outer_token(&each) && each.at < own.end;) {
+        if (each.kind != OPENING_TOKEN && each.kind != CLOSING_TOKEN)
             continue;
         if (each.kind == CLOSING_TOKEN && !copied)
             copied = each.at;

@@ -10,6 +10,13 @@
 
 #include "base.h"
 
+/* Letters, digits, '_', '$', and all past ASCII. Each word has a bit for each of 64 bytes. */
+static inline bool is_word_byte(char c) {
+    static const uint64_t bits[] = {0x03FF001000000000, 0x07FFFFFE87FFFFFE, UINT64_MAX, UINT64_MAX};
+    unsigned char byte = (unsigned char)c;
+    return bits[byte / 64] >> byte % 64 & 1;
+}
+
 typedef enum token_kind {
     WORD_TOKEN,     /* or a number, or "(anonymous namespace)" */
     OPERATOR_TOKEN, /* the word, with any signs after it: "operator<<" */
@@ -35,6 +42,10 @@ static inline name_walk tokens_of(const char *name) {
 
 /* Moves to the first or the next token. False at the name's end. */
 bool next_token(name_walk *walk);
+/* Moves to the end of the brackets that open here or next. */
+void skip_brackets(name_walk *walk);
+/* As next_token, but it passes over all that is inside brackets. */
+bool next_outer_token(name_walk *walk);
 
 static inline bool is_token(const name_walk *token, const char *text) {
     return token->size == strlen(text) && !memcmp(token->at, text, token->size);
@@ -49,7 +60,8 @@ typedef struct name_part {
  */
 name_part qualified_name_in(const char *function);
 
-/* Appends what all instances of a template have in common: "std::vector<$>::push_back". */
-void append_set_name(tks_text *to, const char *name);
+/* Takes a qualified name, and appends what all instances of its template have in common:
+ * "std::vector<$>::push_back". */
+void append_set_name(tks_text *to, name_part own);
 
 #endif

@@ -37,18 +37,27 @@ void append(tks_text *text, const char *format, ...) {
 /* Whether all is printable ASCII, with no quote or backslash. Most text is, and then needs no
  * escape anywhere. It tests eight bytes at once: a byte's top bit ends up set if the byte is below
  * a space, above a tilde, or equal to one of those two. */
-static bool is_plain(const char *bytes, size_t size) {
+static inline uint64_t bytes_to_escape(const char *eight) {
     const uint64_t ones = 0x0101010101010101;
-    uint64_t found = 0, word;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        found |= (word - ' ' * ones) | word | (word + ones);
-        found |= ((word ^ '"' * ones) - ones) | ((word ^ '\\' * ones) - ones);
+    uint64_t word;
+    memcpy(&word, eight, sizeof word);
+    uint64_t found = (word - ' ' * ones) | word | (word + ones);
+    found |= ((word ^ '"' * ones) - ones) | ((word ^ '\\' * ones) - ones);
+    return found & 0x80 * ones;
+}
+
+static inline bool is_plain(const char *bytes, size_t size) {
+    enum { WORD = sizeof(uint64_t) };
+    if (size < WORD) {
+        for (; size; size--, bytes++)
+            if (*bytes < ' ' || *bytes > '~' || *bytes == '"' || *bytes == '\\')
+                return false;
+        return true;
     }
-    for (; size; size--, bytes++)
-        if (*bytes < ' ' || *bytes > '~' || *bytes == '"' || *bytes == '\\')
-            return false;
-    return !(found & 0x80 * ones);
+    uint64_t found = bytes_to_escape(bytes + size - WORD);
+    for (size_t at = 0; at + WORD < size; at += WORD)
+        found |= bytes_to_escape(bytes + at);
+    return !found;
 }
 
 void append_quoted(tks_text *text, const char *words) {

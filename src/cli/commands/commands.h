@@ -91,11 +91,16 @@ bool is_of_one_clock(const logbook *book);
  * come. */
 void check_page_file(const char *name, char *const *logs, size_t log_count);
 
-/* ---- record.c, import.c and history.c. Each returns the exit status. ---- */
+/* ---- record.c, import.c and history.c. Each run_ returns the exit status. ---- */
 
 int run_record(options *given);
 int run_ab(options *given);
 int run_import(options *given);
 int run_history(options *given);
+
+/* Whether it is a folder or a trace, and so no log. */
+bool holds_traces(const char *path);
+/* Imports the operands into a log that lasts until the command exits, and returns its path. */
+char *import_for_now(const options *given);
 
 #endif

@@ -297,6 +297,14 @@ bool finish_draft(draft *file) {
     return is_done;
 }
 
+/* A network's file system tells of a full disk when any descriptor is closed. */
+bool finish_remakeable_draft(draft *file) {
+    if (file->path && access(file->final_path, F_OK) != 0)
+        file->is_on_disk =
+            !fflush(file->stream) && !ferror(file->stream) && !close(dup(fileno(file->stream)));
+    return finish_draft(file);
+}
+
 void discard_draft(draft *file) {
     if (file->path)
         unlink(file->path);

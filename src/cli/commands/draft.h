@@ -48,6 +48,8 @@ bool flush_draft(draft *file);
 
 /* Each of these frees the draft. */
 bool finish_draft(draft *file);
+/* For what can be made again. It waits for the disk only if there is an earlier file to lose. */
+bool finish_remakeable_draft(draft *file);
 void discard_draft(draft *file);
 
 /* The signals by which a user or a job's runner ends the command. */

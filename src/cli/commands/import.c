@@ -6,7 +6,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -130,9 +129,10 @@ typedef struct converted {
     conversion_tally tally;
 } converted;
 
-static converted convert_file(const importer *work, trace_reader *reader, const trace_file *file) {
+static converted convert_file(const importer *work, trace_reader *reader, const trace_file *file,
+                              tks_text room) {
     bool is_named = !file->folder_size;
-    converted result = {.is_ready = true, .outcome = NOT_A_TRACE};
+    converted result = {.is_ready = true, .outcome = NOT_A_TRACE, .lines = room};
     trace found;
     const char *remark = NULL;
     if (is_named || looks_like_a_trace(file->path) || access(file->path, R_OK))
@@ -142,8 +142,9 @@ static converted convert_file(const importer *work, trace_reader *reader, const 
         conversion_rules rules = {.file_name = name,
                                   .run = work->run,
                                   .seed = mix(file->version, tks_hash(file->path)),
-                                  .kernel_events = work->kernel_events};
-        json_writer out = {.form = JSON_LINES};
+                                  .kernel_events = work->kernel_events,
+                                  .wants_only_costs = work->wants_only_costs};
+        json_writer out = {.form = JSON_LINES, .unwritten = room};
         result.tally = convert_trace(&found, &rules, &out);
         result.lines = out.unwritten;
         free(name);
@@ -166,37 +167,24 @@ typedef struct import_queue {
     FILE *log;
     converted *results; /* by file */
     size_t taken, written;
-    size_t unsynced; /* bytes */
+    LIST(tks_text) spare; /* memory that has held lines, and need not be mapped again */
     progress bar;
 } import_queue;
 
-/* The log must reach the disk in the end, so that is begun while there is other work. */
-static void start_writing_back(FILE *log) {
-    fflush(log);
-#ifdef SYNC_FILE_RANGE_WRITE
-    sync_file_range(fileno(log), 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
-}
-
 static void write_result(import_queue *queue, const trace_file *file, converted *result) {
-    enum { BYTES_A_WRITE_BACK = 1 << 20 };
     importer *work = queue->work;
     if (result->remark) {
         end_progress(&queue->bar);
         warn("%s %s", file->path, result->remark);
     }
     fwrite(string_of(&result->lines), 1, result->lines.length, queue->log);
-    queue->unsynced += result->lines.length;
-    if (queue->unsynced >= BYTES_A_WRITE_BACK) {
-        start_writing_back(queue->log);
-        queue->unsynced = 0;
-    }
     add_tally(&work->tally, &result->tally);
     work->traces += result->outcome == TRACE_READ;
     work->failed += result->outcome == BAD_TRACE;
     if (result->outcome == NOT_A_TRACE)
         ++*(is_packed(file->path) ? &work->packed : &work->skipped);
-    tks_text_free(&result->lines);
+    tks_text_clear(&result->lines);
+    PUSH(queue->spare, result->lines);
     free(result->remark);
 }
 
@@ -211,8 +199,9 @@ static void *work_through(void *shared) {
     while (queue->taken < count && !interruption() && !ferror(queue->log)) {
         size_t own = queue->taken++;
         show_progress(&queue->bar, (double)own / (double)count, "importing");
+        tks_text room = queue->spare.count ? queue->spare.at[--queue->spare.count] : (tks_text){0};
         pthread_mutex_unlock(&queue->lock);
-        converted result = convert_file(queue->work, reader, &files[own]);
+        converted result = convert_file(queue->work, reader, &files[own], room);
         pthread_mutex_lock(&queue->lock);
         queue->results[own] = result;
         for (; queue->written < count && queue->results[queue->written].is_ready; queue->written++)
@@ -252,6 +241,9 @@ static void import_files(importer *work, const trace_files *files, FILE *log) {
     while (started)
         pthread_join(helpers[--started], NULL);
     end_progress(&queue.bar);
+    for (size_t i = 0; i < queue.spare.count; i++)
+        tks_text_free(&queue.spare.at[i]);
+    free(queue.spare.at);
     free(queue.results);
 }
 
@@ -290,27 +282,53 @@ static trace_files find_inputs(const options *given) {
     return files;
 }
 
+/* Exits, with a message, unless all are imported. */
+static void import_operands(importer *work, const trace_files *files, draft *log) {
+    import_files(work, files, log->stream);
+    if (work->skipped)
+        warn("skipped %s: not a trace", counted(work->skipped, "JSON file").text);
+    if (work->packed)
+        warn("skipped %s: unpack a trace with gunzip first",
+             counted(work->packed, "compressed file").text);
+    if (work->failed)
+        die("%s could not be imported%s", counted(work->failed, "file").text,
+            log->final_path ? ", so no log was written" : "");
+    if (!work->traces)
+        die("found no trace; with -ftime-trace, clang writes one beside each object file");
+}
+
+static importer importer_for(const options *given) {
+    return (importer){.kernel_events = &given->running.kernel_events,
+                      .keeps_folder = given->operand_count > 1,
+                      .wants_only_costs = given->wants_only_costs};
+}
+
+bool holds_traces(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 &&
+           (S_ISDIR(file.st_mode) || (S_ISREG(file.st_mode) && looks_like_a_trace(path)));
+}
+
+char *import_for_now(const options *given) {
+    trace_files files = find_inputs(given);
+    draft *log = open_log(NULL, false).file;
+    importer work = importer_for(given);
+    import_operands(&work, &files, log);
+    if (!has_written(log))
+        exit(EXIT_ERROR);
+    tell_what_traces_lack(&work);
+    return log->path;
+}
+
 int run_import(options *given) {
     const char *name = given->output ? given->output : "tickslot.log";
     trace_files files = find_inputs(given);
     if (is_among(&files, name))
         die("%s is one of the files to import, so it is not overwritten", name);
     draft *log = open_output(name, A_LOG, NULL, 0);
-
-    importer work = {.kernel_events = &given->running.kernel_events,
-                     .keeps_folder = given->operand_count > 1};
-    import_files(&work, &files, log->stream);
-    if (work.skipped)
-        warn("skipped %s: not a trace", counted(work.skipped, "JSON file").text);
-    if (work.packed)
-        warn("skipped %s: unpack a trace with gunzip first",
-             counted(work.packed, "compressed file").text);
-    if (work.failed)
-        die("%s could not be imported%s", counted(work.failed, "file").text,
-            log->path ? ", so no log was written" : "");
-    if (!work.traces)
-        die("found no trace; with -ftime-trace, clang writes one beside each object file");
-    if (!finish_draft(log))
+    importer work = importer_for(given);
+    import_operands(&work, &files, log);
+    if (!finish_remakeable_draft(log))
         return EXIT_ERROR;
 
     warn("imported %s into %s: %s, %s", counted(work.traces, "trace").text, name,

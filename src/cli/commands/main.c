@@ -23,7 +23,10 @@ static int run_show(options *given) {
 
 static int run_overview(options *given) {
     given->wants_only_costs = true;
-    return load_and_answer(given, logs_from(given, 0), answer_overview);
+    if (!holds_traces(given->operands[0]))
+        return load_and_answer(given, logs_from(given, 0), answer_overview);
+    char *log = import_for_now(given);
+    return load_and_answer(given, (log_files){&log, 1, .old_count = 1}, answer_overview);
 }
 
 static int run_outliers(options *given) {
@@ -212,14 +215,15 @@ static const command commands[] = {
          "'tickslot overview' then ranks the build's headers, templates and functions.",
      .example = "tickslot import build -o build.log"},
     {.name = "overview",
-     .operands = "LOG...",
+     .operands = "LOG-OR-FOLDER...",
      .least_operands = 1,
      .option_names = READ_OPTIONS "kernel skip rename top json markdown",
      .run = run_overview,
      .summary = "Which files, headers, templates and functions slow a build?",
-     .details = "Ranks each with all that is inside it, and says by which chains a header is\n"
-                "included. The log must be from 'import' or '--import'. --kernel and --skip\n"
-                "choose files.",
+     .details =
+         "Ranks each with all that is inside it, and says by which chains a header is\n"
+         "included. It takes logs from 'import' or '--import', or else the traces themselves,\n"
+         "which is quicker if no other answer is wanted. --kernel and --skip choose files.",
      .example = "tickslot overview build.log"},
     {.name = "html",
      .operands = "-o FILE LOG...",

@@ -71,8 +71,9 @@ typedef struct trace_files { /* starts as zeros */
 
 void free_trace_files(trace_files *found);
 
-typedef struct importer { /* starts as zeros, but for the first three */
+typedef struct importer { /* starts as zeros, but for the first four */
     const string_list *kernel_events;
+    bool wants_only_costs;
     const char *run;   /* or null */
     bool keeps_folder; /* in the name of a file's kernel */
 

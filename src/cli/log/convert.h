@@ -1,9 +1,10 @@
-/* Turns a trace into the lines of a log, in four steps:
+/* Turns a trace into the lines of a log, in five steps:
  *
  *     trace.cpp     reads the file into spans
  *     functions.c   finds the function that each span of clang's works on
  *     cost_spans.c  picks the spans of headers, templates and functions, for their whole costs
- *     convert.c     times the spans as the library would have, and makes a record of each kernel
+ *     replay.c      times the spans as the library would have
+ *     convert.c     makes a record of each kernel
  *
  * Threads may each convert a trace at once. */
 #ifndef CLI_LOG_CONVERT_H
@@ -17,6 +18,7 @@ typedef struct conversion_rules {
     const char *run;       /* or null */
     uint64_t seed;         /* tells this file's processes from those of any other */
     const string_list *kernel_events;
+    bool wants_only_costs; /* then a file's record has no timers, and no kernels are inside it */
 } conversion_rules;
 
 /* Sums over any number of traces. It starts as zeros. */
@@ -39,8 +41,9 @@ typedef struct track_functions {
     size_t *of_span; /* a number in `names`, or NONE if the span belongs with the one around it */
 } track_functions;
 
-/* The caller frees both parts. */
+/* The caller frees both parts. The second is quicker, and leaves the front end's spans out. */
 track_functions find_functions(const trace *from, const span_track *track);
+track_functions find_back_end_functions(const trace *from, const span_track *track);
 
 /* These give a name that the dictionary keeps. The first demangles. */
 const char *name_of_symbol(dictionary *names, const char *symbol, size_t size);

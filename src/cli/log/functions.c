@@ -16,8 +16,8 @@
 /* A name of a function, from either end. */
 typedef struct candidate {
     const char *name;
-    name_part qualified;
-    spelling spelling;
+    name_part qualified, bare;
+    char *plain;     /* null if no name from the other end can be like it */
     size_t nearest;  /* from the other end; or NONE, or SEVERAL */
     size_t distance; /* to that */
 } candidate;
@@ -38,7 +38,8 @@ static event_role role_of(const finder *f, const span *each) {
 }
 
 static candidate new_candidate(const char *name) {
-    return (candidate){name, qualified_name_in(name), .nearest = NONE, .distance = NONE};
+    name_part qualified = qualified_name_in(name);
+    return (candidate){name, qualified, bare_name_in(qualified), .nearest = NONE, .distance = NONE};
 }
 
 /* ---- The back end ---- */
@@ -62,10 +63,7 @@ const char *name_of_symbol(dictionary *names, const char *symbol, size_t size) {
 
 static size_t function_of_symbol(finder *f, const char *symbol, size_t size) {
     const char *name = name_of_symbol(&f->found.names, symbol, size);
-    size_t number = number_of(&f->found.names, name, strlen(name));
-    if (number == f->symbols.count)
-        PUSH(f->symbols, new_candidate(name));
-    return number;
+    return number_of(&f->found.names, name, strlen(name));
 }
 
 static bool is_one_function_of_the_graph(const char *detail) {
@@ -175,58 +173,81 @@ static void measure_against(finder *f, size_t source, const index_list *symbols)
     }
     for (size_t i = 0; i < symbols->count; i++) {
         candidate *symbol = &f->symbols.at[symbols->at[i]];
-        size_t distance = distance_between(&ours->spelling, &symbol->spelling);
+        size_t distance = distance_between(ours->plain, symbol->plain);
         note_distance(ours, symbols->at[i], distance);
         note_distance(symbol, source, distance);
     }
 }
 
 static void measure_loosely(finder *f, size_t source, symbol_index *index) {
-    const spelling *ours = &f->sources.at[source].spelling;
-    if (ours->detail) {
-        measure_against(f, source, filed_under(index, KEY(ours->outline, ours->detail)));
-        measure_against(f, source, filed_under(index, KEY(ours->outline, 0)));
+    likeness ours = likeness_of(f->sources.at[source].plain);
+    if (ours.detail) {
+        measure_against(f, source, filed_under(index, KEY(ours.outline, ours.detail)));
+        measure_against(f, source, filed_under(index, KEY(ours.outline, 0)));
     } else {
-        measure_against(f, source, filed_under(index, KEY(ours->outline)));
+        measure_against(f, source, filed_under(index, KEY(ours.outline)));
     }
 }
 
 /* A symbol that is spelled just like one name is no candidate for the others. */
 static void measure_sources(finder *f, symbol_index *index) {
     for (size_t i = 0; i < f->sources.count; i++) {
-        const char *plain = f->sources.at[i].spelling.plain;
-        measure_against(f, i, filed_under(index, plain, strlen(plain)));
+        const char *plain = f->sources.at[i].plain;
+        if (plain)
+            measure_against(f, i, filed_under(index, plain, strlen(plain)));
     }
     for (size_t i = 0; i < f->symbols.count; i++) {
         const candidate *symbol = &f->symbols.at[i];
-        if (!symbol->spelling.plain || !symbol->distance)
+        if (!symbol->plain || !symbol->distance)
             continue;
-        file_symbol(index, KEY(symbol->spelling.outline), i);
-        file_symbol(index, KEY(symbol->spelling.outline, symbol->spelling.detail), i);
+        likeness its = likeness_of(symbol->plain);
+        file_symbol(index, KEY(its.outline), i);
+        file_symbol(index, KEY(its.outline, its.detail), i);
     }
     for (size_t i = 0; i < f->sources.count; i++)
-        if (f->sources.at[i].distance)
+        if (f->sources.at[i].plain && f->sources.at[i].distance)
             measure_loosely(f, i, index);
 }
 
-static bool is_thunk(const char *name) {
-    return strstr(name, " thunk to ") || !strncmp(name, "[thunk]", strlen("[thunk]"));
+static bool is_thunk(const candidate *c) {
+    return memmem(c->name, (size_t)(c->qualified.start - c->name), "thunk", strlen("thunk"));
+}
+
+static size_t *ends_with_bare_name(index_map *ends, const candidate *c) {
+    return count_for(ends, c->bare.start, (size_t)(c->bare.end - c->bare.start));
+}
+
+/* Spelling takes time, so it is only for names whose last word both ends have. */
+static void spell_candidates(finder *f, namespace_census *census) {
+    enum { SOURCES = 1, SYMBOLS = 2 };
+    index_map ends = {0};
+    for (candidate *c = f->sources.at; c < f->sources.at + f->sources.count; c++) {
+        count_namespaces(&census->in_sources, c->qualified);
+        *ends_with_bare_name(&ends, c) = SOURCES;
+    }
+    for (candidate *c = f->symbols.at; c < f->symbols.at + f->symbols.count; c++)
+        count_namespaces(&census->in_symbols, c->qualified);
+    for (candidate *c = f->symbols.at; c < f->symbols.at + f->symbols.count; c++) {
+        size_t *found = ends_with_bare_name(&ends, c);
+        if (*found && !is_thunk(c)) {
+            *found |= SYMBOLS;
+            c->plain = spell(c->name, c->qualified, census);
+        }
+    }
+    for (candidate *c = f->sources.at; c < f->sources.at + f->sources.count; c++)
+        if (*ends_with_bare_name(&ends, c) & SYMBOLS)
+            c->plain = spell(c->name, c->qualified, census);
+    free_index_map(&ends);
 }
 
 static void find_nearest(finder *f, namespace_census *census) {
-    for (size_t i = 0; i < f->sources.count; i++)
-        count_namespaces(&census->in_sources, f->sources.at[i].qualified);
-    for (size_t i = 0; i < f->symbols.count; i++)
-        count_namespaces(&census->in_symbols, f->symbols.at[i].qualified);
+    spell_candidates(f, census);
     symbol_index index = {0};
     for (size_t i = 0; i < f->symbols.count; i++) {
-        if (is_thunk(f->symbols.at[i].name))
-            continue;
-        spelling spelled = f->symbols.at[i].spelling = spell(f->symbols.at[i].name, census);
-        file_symbol(&index, spelled.plain, strlen(spelled.plain), i);
+        const char *plain = f->symbols.at[i].plain;
+        if (plain)
+            file_symbol(&index, plain, strlen(plain), i);
     }
-    for (size_t i = 0; i < f->sources.count; i++)
-        f->sources.at[i].spelling = spell(f->sources.at[i].name, census);
     measure_sources(f, &index);
     for (size_t i = 0; i < index.symbols.count; i++)
         free(index.symbols.at[i].at);
@@ -260,8 +281,8 @@ static void note_holder(size_t *only, size_t holder) {
 }
 
 static void note_bare_name(index_map *functions, const candidate *c, size_t function) {
-    name_part bare = bare_name_in(c->qualified);
-    note_holder(index_for(functions, bare.start, (size_t)(bare.end - bare.start)), function);
+    note_holder(index_for(functions, c->bare.start, (size_t)(c->bare.end - c->bare.start)),
+                function);
 }
 
 static void join_bare_names(finder *f) {
@@ -287,15 +308,26 @@ static void join_bare_names(finder *f) {
 
 static void free_candidates(candidate_list *list) {
     for (size_t i = 0; i < list->count; i++)
-        free(list->at[i].spelling.plain);
+        free(list->at[i].plain);
     free(list->at);
 }
 
-track_functions find_functions(const trace *from, const span_track *track) {
+static finder find_in_back_end(const trace *from, const span_track *track) {
     finder f = {from, track, .found.of_span = allocate(track->span_count, sizeof(size_t))};
     for (size_t i = 0; i < track->span_count; i++)
         f.found.of_span[i] = NONE;
     find_symbols(&f);
+    return f;
+}
+
+track_functions find_back_end_functions(const trace *from, const span_track *track) {
+    return find_in_back_end(from, track).found;
+}
+
+track_functions find_functions(const trace *from, const span_track *track) {
+    finder f = find_in_back_end(from, track);
+    for (size_t i = 0; i < f.found.names.keys.count; i++)
+        PUSH(f.symbols, new_candidate(f.found.names.keys.at[i].bytes));
     join_sources(&f);
     join_bare_names(&f);
     free_candidates(&f.symbols);

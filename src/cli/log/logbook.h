@@ -199,7 +199,7 @@ typedef struct logbook {  /* starts as zeros */
     size_t logs; /* how many have been read */
     log_gaps gaps[SIDES];
 
-    /* If this is set before the first log is read, lines without costs are passed over. */
+    /* If this is set before the first log is read, the records of inner kernels are passed over. */
     bool wants_only_costs;
 
     /* Clocks are never mixed, so a logbook keeps the records of only one: the first that it meets

@@ -129,8 +129,8 @@ static const char *read_piece(reader *r, const char *at, const char *end) {
 }
 
 /* A line that may be torn must be parsed, to be reported. */
-static bool lacks_costs(const char *at, const char *end) {
-    return end[-1] == '}' && !contains(at, end, "\"costs\"");
+static bool is_whole_inner_record(const char *at, const char *end) {
+    return end[-1] == '}' && contains(at, find(at, end, "\"wall_ns\":"), "\"outer_seq\":");
 }
 
 static void read_line(reader *r, const char *at, const char *end) {
@@ -140,7 +140,7 @@ static void read_line(reader *r, const char *at, const char *end) {
     size_t size = (size_t)(end - at);
     bool may_be_one_record =
         starts_with(at, end, "{") && (size <= CHUNK || !contains(at + 1, end, "{\"v\":"));
-    if (may_be_one_record && r->wants_only_costs && lacks_costs(at, end)) {
+    if (may_be_one_record && r->wants_only_costs && is_whole_inner_record(at, end)) {
         r->records++;
         return;
     }

@@ -108,6 +108,20 @@ void span_collector::refuse(const char *why) const {
                                  std::to_string(now.events + 1) + " " + why};
 }
 
+// The spans of one function follow each other, and can share a copy.
+const char *span_collector::keep(string_view text) {
+    constexpr size_t block_bytes = 1 << 16;
+    if (now.last_text.data() && text == now.last_text)
+        return now.last_text.data();
+    if (now.texts.empty() || now.texts.back().capacity() - now.texts.back().size() <= text.size())
+        now.texts.emplace_back().reserve(std::max(block_bytes, text.size() + 1));
+    std::vector<char> &block = now.texts.back();
+    now.last_text = {block.data() + block.size(), text.size()};
+    block.insert(block.end(), text.begin(), text.end());
+    block.push_back('\0');
+    return now.last_text.data();
+}
+
 // The limit is 95 years, and lets three such times be added.
 int64_t span_collector::nanoseconds(microseconds time, uint64_t since) const {
     constexpr int64_t limit = 3'000'000'000'000'000;
@@ -120,9 +134,12 @@ int64_t span_collector::nanoseconds(microseconds time, uint64_t since) const {
 uint32_t span_collector::number_of(string_view name) {
     auto &recent = now.recent_names[glance_at(name) % now.recent_names.size()];
     if (!recent || recent->first != name) {
-        auto [entry, is_new] = now.name_numbers.try_emplace(name, now.names.size());
-        if (is_new)
-            now.names.push_back({name.data(), role_of(name), 0, 0});
+        auto entry = now.name_numbers.find(name);
+        if (entry == now.name_numbers.end()) {
+            string_view kept(keep(name), name.size());
+            entry = now.name_numbers.emplace(kept, now.names.size()).first;
+            now.names.push_back({kept.data(), role_of(name), 0, 0});
+        }
         recent = &*entry;
     }
     return recent->second;
@@ -147,14 +164,16 @@ span span_collector::begin_span(const trace_event &e, uint32_t track) {
         now.origin = e.ts;
     span made{};
     made.begin_ns = made.end_ns = nanoseconds(e.ts, now.origin.whole);
-    made.subject = e.subject;
     made.track = track;
     made.name = made.event = number_of(e.name);
     made.category = e.category.empty() ? 0 : number_of(e.category);
     made.order = now.events;
     made.identity = e.identity;
-    if (e.subject && now.names[made.event].role == RUNS_PASS)
-        made.name = number_of(e.subject);
+    if (e.subject.empty())
+        return made;
+    bool runs_pass = now.names[made.event].role == RUNS_PASS;
+    made.name = runs_pass ? number_of(e.subject) : made.name;
+    made.subject = runs_pass ? now.names[made.name].text : keep(e.subject);
     return made;
 }
 
@@ -170,9 +189,10 @@ void span_collector::add_whole(const trace_event &e) {
 }
 
 void span_collector::add_total(const trace_event &e) {
+    uint32_t name = number_of(e.name.substr(std::strlen("Total ")));
     trace_event sum = e;
-    sum.name.remove_prefix(std::strlen("Total "));
-    uint32_t name = number_of(sum.name);
+    sum.name = now.names[name].text;
+    sum.category = sum.subject = {};
     now.names[name].total_ns = static_cast<uint64_t>(std::max<int64_t>(nanoseconds(e.dur, 0), 0));
     now.names[name].total_count = static_cast<uint64_t>(e.count);
     if (!now.largest_total.phase || e.dur.whole > now.largest_total.dur.whole)
@@ -198,11 +218,11 @@ void span_collector::add_edge(const trace_event &e, bool is_end, bool is_async) 
 }
 
 void span_collector::add_metadata(const trace_event &e) {
-    if (e.subject && e.name == "process_name") {
-        now.programs[e.pid] = e.subject;
-    } else if (e.subject && e.name == "thread_name") {
+    if (!e.subject.empty() && e.name == "process_name") {
+        now.programs[e.pid] = keep(e.subject);
+    } else if (e.name == "thread_name") {
         uint32_t track = thread_of(e);
-        now.tracks[track].own_table = own_table_in(e.subject);
+        now.tracks[track].own_table = own_table_in(keep(e.subject));
     }
 }
 
@@ -229,7 +249,8 @@ void span_collector::add(const trace_event &e) {
         now.has_limit_mark = true;
     else
         now.other_events++;
-    now.events++;
+    if (++now.events == INT32_MAX)
+        refuse("is one too many");
 }
 
 // ---- Pairing beginnings with ends ----

@@ -5,6 +5,7 @@
 #include "trace.h"
 
 #include <array>
+#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
@@ -24,10 +25,9 @@ struct microseconds {
     uint32_t rest_ns = 0;
 };
 
-// The strings must outlive the trace, and end with a zero.
 struct trace_event {
-    std::string_view name = "", category = "";
-    const char *subject = nullptr; // for an M event, the name that it gives
+    std::string_view name, category;
+    std::string_view subject; // for an M event, the name that it gives
     char phase = 0;
     microseconds ts, dur;
     uint64_t pid = 0, tid = 0;
@@ -46,6 +46,8 @@ class span_collector {
     // The caller fills in the identities. `epoch_us` is the time of day at a ts of 0, or 0.
     trace finish(uint64_t epoch_us);
 
+    // A copy with a final zero, which lasts as long as the trace.
+    const char *keep(std::string_view text);
     [[noreturn]] void refuse(const char *why) const;
 
   private:
@@ -61,6 +63,8 @@ class span_collector {
 
     std::vector<span> spans;
     struct {
+        std::deque<std::vector<char>> texts;
+        std::string_view last_text;
         std::vector<edge> edges;
         std::vector<span_track> tracks;
         std::vector<span_name> names;

@@ -15,24 +15,30 @@ static inline bool begins_with(const char *at, const char *start) {
 
 /* ---- Inline namespaces ---- */
 
-static bool is_scope(const name_walk *token) {
-    return token->kind == WORD_TOKEN && begins_with(token->at + token->size, "::") &&
-           !is_token(token, "const");
+static bool may_be_inline(const char *word, size_t size) {
+    return size && *word != '$' && !(size == 3 && !memcmp(word, "std", size)) &&
+           !(size == 5 && !memcmp(word, "const", size));
 }
 
 void count_namespaces(index_map *counts, name_part name) {
-    for (name_walk each = tokens_of(name.start); next_token(&each) && each.at < name.end;)
-        if (is_scope(&each))
-            ++*count_for(counts, each.at, each.size);
+    for (const char *at = name.start; (at = memchr(at, ':', (size_t)(name.end - at))); at++) {
+        const char *word = at;
+        while (word > name.start && is_word_byte(word[-1]))
+            word--;
+        if (at[1] == ':' && may_be_inline(word, (size_t)(at - word)))
+            ++*count_for(counts, word, (size_t)(at - word));
+    }
 }
 
 /* The front end does write one where a name would otherwise be ambiguous. */
 static bool is_inline_namespace(namespace_census *census, const name_walk *token, bool is_inner) {
     enum { NEXT_TO_NEVER = 10 };
-    if (!is_scope(token) || !(is_inner || census->is_whole) || strchr("(`$", *token->at))
+    if (!(is_inner || census->is_whole) || token->at[token->size] != ':' ||
+        !may_be_inline(token->at, token->size))
         return false;
-    size_t written = *count_for(&census->in_sources, token->at, token->size);
-    return *count_for(&census->in_symbols, token->at, token->size) > NEXT_TO_NEVER * written;
+    size_t in_symbols = *count_for(&census->in_symbols, token->at, token->size);
+    return in_symbols &&
+           in_symbols > NEXT_TO_NEVER * *count_for(&census->in_sources, token->at, token->size);
 }
 
 /* ---- The plain form ---- */
@@ -93,13 +99,6 @@ static void put_word(speller *s) {
     tks_put_bytes(&s->plain, word->at, digits ? digits : word->size);
 }
 
-/* Moves to the end of the brackets that open here or next. */
-static void skip_brackets(name_walk *token) {
-    size_t depth = token->depth;
-    while (next_token(token) && (token->kind != CLOSING_TOKEN || token->depth > depth))
-        continue;
-}
-
 /* Each writer has its own name for a lambda. If one is here, this moves to its end. */
 static bool skip_lambda(name_walk *token) {
     static const char *const starts[] = {"(lambda", "(anonymous class)", "'lambda", "{lambda",
@@ -148,7 +147,13 @@ static void put_sign(speller *s) {
 
 /* ---- MSVC's habits ---- */
 
-static void put_name(tks_text *plain, const char *function, namespace_census *census);
+static void put_name(tks_text *plain, const char *function, name_part name,
+                     namespace_census *census);
+
+static bool follows(const char *function, const char *name, const char *convention) {
+    size_t size = strlen(convention);
+    return name >= function + size && !memcmp(name - size, convention, size);
+}
 
 /* It quotes the function around a local class, and then numbers the block: "`f(int)'::`2'::". */
 static void put_quoted(speller *s) {
@@ -160,7 +165,7 @@ static void put_quoted(speller *s) {
         return;
     }
     char *function = formatted("%.*s", (int)at_most((size_t)(s->token.at - start), LONGEST), start);
-    put_name(&s->plain, function, s->census);
+    put_name(&s->plain, function, qualified_name_in(function), s->census);
     tks_put(&s->plain, "()");
     free(function);
 }
@@ -213,19 +218,27 @@ static void put_token(speller *s) {
         s->follows_function = token->kind == CLOSING_TOKEN && strchr(")'", *token->at);
 }
 
-static void put_name(tks_text *plain, const char *function, namespace_census *census) {
-    name_part name = qualified_name_in(function);
+static void put_name(tks_text *plain, const char *function, name_part name,
+                     namespace_census *census) {
     speller s = {name.start, tokens_of(name.start), *plain, .census = census};
-    s.is_msvcs = strstr(function, "__cdecl ") || strstr(function, "__thiscall ");
+    s.is_msvcs =
+        follows(function, name.start, "__cdecl ") || follows(function, name.start, "__thiscall ");
     while (next_token(&s.token) && s.token.at < name.end) {
         bool is_inner = s.token.at > name.start && s.token.at[-1] == ':';
-        if (is_inline_namespace(census, &s.token, is_inner))
+        if (s.token.kind == WORD_TOKEN && is_inline_namespace(census, &s.token, is_inner))
             next_token(&s.token);
         else if (*s.token.at != ' ')
             put_token(&s);
     }
     *plain = s.plain;
     free(s.arguments.at);
+}
+
+char *spell(const char *function, name_part name, namespace_census *census) {
+    tks_text plain = {0};
+    room_in(&plain, (size_t)(name.end - name.start));
+    put_name(&plain, function, name, census);
+    return (char *)string_of(&plain);
 }
 
 /* ---- Comparing plain forms ---- */
@@ -255,26 +268,19 @@ static bool may_begin_otherwise(const char *plain, size_t first_end) {
 
 /* The outline is what stands outside all brackets. The detail is all up to the first argument's
  * end, which no default can shorten. */
-static void find_hashes(spelling *made) {
-    size_t first_end = strcspn(made->plain, ",>(");
+likeness likeness_of(const char *plain) {
+    likeness made = {0};
+    const char *first_end = plain + strcspn(plain, ",>(");
     int depth = 0;
-    for (const char *at = made->plain; *at; at++) {
+    for (const char *at = plain; *at; at++) {
         if (!depth && !nesting_of(*at) && *at != *CONST_MARK)
-            made->outline = made->outline * 31 + (unsigned char)*at;
-        if (at < made->plain + first_end && *at != *CONST_MARK)
-            made->detail = made->detail * 31 + (unsigned char)*at;
+            made.outline = made.outline * 31 + (unsigned char)*at;
+        if (at < first_end && *at != *CONST_MARK)
+            made.detail = made.detail * 31 + (unsigned char)*at;
         depth += nesting_of(*at);
     }
-    if (may_begin_otherwise(made->plain, first_end))
-        made->detail = 0;
-}
-
-spelling spell(const char *function, namespace_census *census) {
-    tks_text plain = {0};
-    put_name(&plain, function, census);
-    spelling made = {.plain = formatted("%s", string_of(&plain))};
-    tks_text_free(&plain);
-    find_hashes(&made);
+    if (may_begin_otherwise(plain, (size_t)(first_end - plain)))
+        made.detail = 0;
     return made;
 }
 
@@ -343,14 +349,14 @@ static size_t read_both(reading r, const char *brief_end) {
     }
 }
 
-size_t distance_between(const spelling *source, const spelling *symbol) {
-    return read_both((reading){source->plain, symbol->plain, 0, 0}, strchr(source->plain, '\0'));
+size_t distance_between(const char *source, const char *symbol) {
+    return read_both((reading){source, symbol, 0, 0}, strchr(source, '\0'));
 }
 
 name_part bare_name_in(name_part name) {
     name_part bare = {name.start, name.start};
-    for (name_walk each = tokens_of(name.start); next_token(&each) && each.at < name.end;)
-        if (!each.depth && (each.kind == WORD_TOKEN || each.kind == OPERATOR_TOKEN))
+    for (name_walk each = tokens_of(name.start); next_outer_token(&each) && each.at < name.end;)
+        if (each.kind == WORD_TOKEN || each.kind == OPERATOR_TOKEN)
             bare = (name_part){each.at, each.at + each.size};
     return bare;
 }

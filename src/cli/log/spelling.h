@@ -21,18 +21,20 @@ typedef struct namespace_census {
 
 void count_namespaces(index_map *counts, name_part name);
 
-typedef struct spelling {
-    char *plain; /* the caller frees it */
-    /* Two names at any distance have the same outline. They have the same detail too, unless one of
-     * them has none: then it is 0. */
+/* Takes a function from either end, and the qualified name in it. The caller frees the plain form.
+ */
+char *spell(const char *function, name_part name, namespace_census *census);
+
+/* Of two plain forms: 0 if they are the same, and NONE if they cannot be one function. */
+size_t distance_between(const char *source, const char *symbol);
+
+/* Two plain forms at any distance have the same outline. They have the same detail too, unless one
+ * of them has none: then it is 0. */
+typedef struct likeness {
     uint64_t outline, detail;
-} spelling;
+} likeness;
 
-/* It takes a function's name from either end. */
-spelling spell(const char *function, namespace_census *census);
-
-/* 0 for the same plain form, and NONE for two that cannot be one function. */
-size_t distance_between(const spelling *source, const spelling *symbol);
+likeness likeness_of(const char *plain);
 
 /* Its last word, without scope or template arguments. */
 name_part bare_name_in(name_part name);

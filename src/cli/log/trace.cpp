@@ -1,4 +1,8 @@
-// Loads a trace, and reads what each of its events says.
+// Reads what each event of a trace says.
+//
+// The file is parsed a part at a time, so that the parser's memory stays in the cache. A part is
+// cut between two objects, and gets the brackets that make it a trace by itself. If it then parses,
+// the cut was between two events. If not, more is read.
 #include "mend.h"
 #include "spans.h"
 
@@ -16,16 +20,19 @@ using std::string_view;
 struct trace_reader {
     simdjson::dom::parser parser;
     std::vector<char> buffer;
+    size_t size = 0; // of the text in it
     span_collector spans;
     std::vector<span_identity> identities;
     std::deque<std::vector<const char *>> tag_lists;
-    bool has_details = false;
+    uint64_t epoch_us = 0;
+    bool has_details = false, is_known_trace = false;
     std::string problem;
 };
 
 namespace {
 
-constexpr size_t HEAD_BYTES = 1 << 16;
+constexpr size_t HEAD_BYTES = 1 << 16, PART_BYTES = 1 << 17;
+constexpr string_view blanks = " \t\r\n";
 constexpr size_t MAX_BYTES = simdjson::SIMDJSON_MAXSIZE_BYTES - HEAD_BYTES;
 
 inline bool starts_with(string_view text, string_view start) {
@@ -109,8 +116,8 @@ constexpr string_view subject_keys[] = {
 void read_subject(trace_reader &reader, object args, trace_event &e) {
     const string_view *best = std::end(subject_keys);
     for (auto [key, value] : args) {
-        const char *text;
-        if (value.get(text) || !*text)
+        string_view text;
+        if (value.get(text) || text.empty())
             continue;
         if (key == "detail") {
             reader.has_details = true;
@@ -134,8 +141,10 @@ uint32_t read_identity(trace_reader &reader, object args) {
     if (has_tags)
         for (auto [name, value] : tags)
             if (value.is_string())
-                texts.insert(texts.end(), {name.data(), value.get_c_str().value_unsafe()});
-    reader.identities.push_back({key, texts.data(), texts.size() / 2});
+                texts.insert(texts.end(), {reader.spans.keep(name),
+                                           reader.spans.keep(value.get_string().value_unsafe())});
+    reader.identities.push_back(
+        {key ? reader.spans.keep(key) : nullptr, texts.data(), texts.size() / 2});
     return static_cast<uint32_t>(reader.identities.size() - 1);
 }
 
@@ -194,27 +203,22 @@ bool begins_as_a_trace(string_view text) {
     throw refusal{BAD_TRACE, std::string("cannot be read: ") + std::strerror(errno)};
 }
 
-// Leaves HEAD_BYTES of room after the text, which covers the parser's padding.
-string_view load(std::vector<char> &buffer, const char *path) {
-    std::unique_ptr<std::FILE, int (*)(std::FILE *)> file(std::fopen(path, "rb"), std::fclose);
-    struct stat status;
-    if (!file || fstat(fileno(file.get()), &status) != 0)
+[[noreturn]] void refuse_too_large() {
+    throw refusal{BAD_TRACE, "is too large: a trace must be under 4 GiB"};
+}
+
+// Leaves room after the text, for closing brackets and the parser's padding.
+void fill(trace_reader &reader, std::FILE *file, size_t wanted) {
+    if (wanted > MAX_BYTES)
+        refuse_too_large();
+    reader.buffer.resize(std::max(reader.buffer.size(), wanted + 2 * simdjson::SIMDJSON_PADDING));
+    reader.size += std::fread(reader.buffer.data() + reader.size, 1, wanted - reader.size, file);
+    if (std::ferror(file))
         refuse_unreadable();
-    size_t size = 0;
-    for (size_t wanted = static_cast<size_t>(status.st_size) + 1; !std::feof(file.get());
-         wanted = 2 * size) {
-        if (wanted > MAX_BYTES)
-            throw refusal{BAD_TRACE, "is too large: a trace must be under 4 GiB"};
-        buffer.resize(std::max(buffer.size(), wanted + HEAD_BYTES));
-        size += std::fread(buffer.data() + size, 1, wanted - size, file.get());
-        if (std::ferror(file.get()))
-            refuse_unreadable();
-    }
-    return {buffer.data(), size};
 }
 
 string_view trimmed(string_view text) {
-    constexpr string_view byte_order_mark = "\xEF\xBB\xBF", blanks = " \t\r\n";
+    constexpr string_view byte_order_mark = "\xEF\xBB\xBF";
     if (starts_with(text, byte_order_mark))
         text.remove_prefix(byte_order_mark.size());
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -230,7 +234,7 @@ string_view with_array_closed(string_view text, std::vector<char> &buffer) {
     return {text.data(), size};
 }
 
-refusal why_not_json(string_view text, simdjson::error_code error) {
+refusal why_not_json(string_view text, simdjson::error_code error, bool is_trace) {
     if (error == simdjson::MEMALLOC)
         throw std::bad_alloc();
     if (text.empty())
@@ -241,7 +245,7 @@ refusal why_not_json(string_view text, simdjson::error_code error) {
         return {NOT_A_TRACE, "is UTF-16; save it as UTF-8"};
     if (starts_with(text, "{\"v\":"))
         return {NOT_A_TRACE, "is a log already, which every command reads as it is"};
-    if (!begins_as_a_trace(text))
+    if (!is_trace)
         return {NOT_A_TRACE, "is not JSON, so it is not a Chrome trace"};
     if (error == simdjson::UTF8_ERROR)
         return {BAD_TRACE, "is a trace that is not in UTF-8"};
@@ -264,39 +268,107 @@ simdjson::error_code parse_mended(trace_reader &reader, string_view text, elemen
     return reader.parser.parse(mended.get(), std::strlen(mended.get())).get(root);
 }
 
-element parse(trace_reader &reader, string_view text) {
+simdjson::error_code parse(trace_reader &reader, string_view text, element &root) {
     constexpr bool copy_to_pad = false;
-    element root;
     auto error = reader.parser.parse(text.data(), text.size(), copy_to_pad).get(root);
-    if (error && error != simdjson::MEMALLOC && begins_as_a_trace(text))
+    if (error && error != simdjson::MEMALLOC && reader.is_known_trace)
         error = parse_mended(reader, text, root);
-    if (error)
-        throw why_not_json(text, error);
-    return root;
+    return error;
 }
 
-trace read_events(trace_reader &reader, const char *path) {
-    string_view text = with_array_closed(trimmed(load(reader.buffer, path)), reader.buffer);
-    element root = parse(reader, text);
+void take_events(trace_reader &reader, element root) {
     simdjson::dom::array events;
-    bool is_bare_array = !root.get(events) && begins_as_a_trace(text);
+    bool is_bare_array = reader.is_known_trace && !root.get(events);
     if (!is_bare_array && root["traceEvents"].get(events))
         throw refusal{NOT_A_TRACE, "is JSON, but not a Chrome trace: it has no traceEvents"};
-
-    reader.identities.assign(1, {});
-    reader.tag_lists.clear();
-    reader.has_details = false;
-    reader.spans.begin(events.size());
     for (element each : events) {
         object event;
         if (each.get(event))
             reader.spans.refuse("is not an object");
         reader.spans.add(event_of(reader, event));
     }
-    uint64_t epoch_us = 0;
-    if (root.is_object())
-        take_member(root.get_object().value_unsafe(), "beginningOfTime", epoch_us);
-    trace found = reader.spans.finish(epoch_us);
+    if (!is_bare_array)
+        take_member(root.get_object().value_unsafe(), "beginningOfTime", reader.epoch_us);
+}
+
+// The comma of the last "},{" in a trimmed text, or npos.
+size_t last_cut_in(string_view text) {
+    for (size_t brace = text.size(); brace-- > 2;) {
+        if (text[brace] != '{')
+            continue;
+        size_t comma = text.find_last_not_of(blanks, brace - 1);
+        if (comma && comma != string_view::npos && text[comma] == ',' &&
+            text[text.find_last_not_of(blanks, comma - 1)] == '}')
+            return comma;
+    }
+    return string_view::npos;
+}
+
+// An object may have other lists of objects, before its events or after them.
+bool ends_with_events(element root) {
+    string_view last_key = "traceEvents";
+    if (object members; !root.get(members))
+        for (auto member : members)
+            last_key = member.key;
+    return last_key == "traceEvents";
+}
+
+// False if it needs more of the file. Otherwise the buffer then begins a trace of the rest.
+bool take_part(trace_reader &reader) {
+    string_view text = trimmed({reader.buffer.data(), reader.size});
+    size_t cut = last_cut_in(text);
+    if (cut == string_view::npos || !reader.is_known_trace)
+        return false;
+    bool is_bare_array = text[0] == '[';
+    string_view opening = is_bare_array ? "[" : "{\"traceEvents\":[",
+                closing = is_bare_array ? "]" : "]}";
+    char *comma = reader.buffer.data() + (text.data() - reader.buffer.data()) + cut;
+    std::string rest(comma, reader.buffer.data() + reader.size);
+    closing.copy(comma, closing.size());
+    element root;
+    bool is_trace =
+        !parse(reader, {text.data(), cut + closing.size()}, root) && ends_with_events(root);
+    if (!is_trace) {
+        rest.copy(comma, rest.size());
+        return false;
+    }
+    take_events(reader, root);
+    rest.replace(0, 1, opening);
+    reader.size = rest.copy(reader.buffer.data(), rest.size());
+    return true;
+}
+
+void take_last_part(trace_reader &reader) {
+    string_view text =
+        with_array_closed(trimmed({reader.buffer.data(), reader.size}), reader.buffer);
+    element root;
+    if (auto error = parse(reader, text, root))
+        throw why_not_json(text, error, reader.is_known_trace);
+    take_events(reader, root);
+}
+
+trace read_events(trace_reader &reader, const char *path) {
+    constexpr size_t bytes_an_event = 64;
+    std::unique_ptr<std::FILE, int (*)(std::FILE *)> file(std::fopen(path, "rb"), std::fclose);
+    struct stat status;
+    if (!file || fstat(fileno(file.get()), &status) != 0)
+        refuse_unreadable();
+    if (static_cast<uint64_t>(status.st_size) > MAX_BYTES)
+        refuse_too_large();
+    reader.identities.assign(1, {});
+    reader.tag_lists.clear();
+    reader.size = reader.epoch_us = 0;
+    reader.has_details = false;
+    reader.spans.begin(static_cast<size_t>(status.st_size) / bytes_an_event);
+
+    fill(reader, file.get(), PART_BYTES);
+    reader.is_known_trace = begins_as_a_trace({reader.buffer.data(), reader.size});
+    while (!std::feof(file.get())) {
+        size_t more = take_part(reader) ? PART_BYTES : reader.size;
+        fill(reader, file.get(), reader.size + more);
+    }
+    take_last_part(reader);
+    trace found = reader.spans.finish(reader.epoch_us);
     found.identities = reader.identities.data();
     found.has_details = reader.has_details;
     return found;
