@@ -184,6 +184,7 @@ static void deal_chains(overview *result, cost_rows *by_chain, cost_rows *by_sub
             header->includers.first = i;
             header->is_part_of_another = includer->ns >= header->ns - header->ns / 10;
         }
+        header->chains.count += includer->chains.count;
         header->is_part_of_another &= includer_of(book, includer->chain) != NONE;
     }
 }

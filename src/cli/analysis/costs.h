@@ -63,7 +63,7 @@ typedef struct cost_row {
 
     /* A header's time is split by who includes it, and each includer's part by chain. */
     row_range includers;     /* of a header: in the overview's, costliest first */
-    row_range chains;        /* of an includer: likewise */
+    row_range chains;        /* of an includer: likewise. A header has only the count */
     size_t chain;            /* of a chain, in the book's */
     bool is_part_of_another; /* no source file includes it, and one header has nine tenths of it */
 } cost_row;

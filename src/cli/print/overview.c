@@ -4,7 +4,7 @@
 enum { USUAL_ROWS = 10, USUAL_INCLUDERS = 3, LONGEST_CHAIN = 3 };
 
 /* The columns that a ranking may have between its time and its name. */
-enum { SHOWS_TIMES = 1, SHOWS_PART = 2, SHOWS_FILE = 4 };
+enum { SHOWS_TIMES = 1, SHOWS_PART = 2, SHOWS_FILE = 4, SHOWS_CHAINS = 8 };
 
 typedef struct ranking {
     cost_kind kind;
@@ -16,8 +16,9 @@ static const ranking rankings[] = {
     {FRONT_END_COST, 0, "front_ends", NULL, "Files, in the front end", "Time|`File"},
     {BACK_END_COST, 0, "back_ends", NULL, "Files, in the back end", "Time|`File"},
     {LINK_COST, SHOWS_PART, "links", "lto_ns", "Links", "Time|In LTO|`Link"},
-    {HEADER_COST, SHOWS_TIMES, "headers", NULL, "Headers, with all that they include",
-     "Time|Times|Average|`Header"},
+    {HEADER_COST, SHOWS_TIMES | SHOWS_CHAINS, "headers", NULL,
+     "Headers, with all that they include, and who includes them",
+     "Time|Times|Average|Chains|`Header"},
     {TEMPLATE_COST, SHOWS_TIMES, "templates", NULL, "Templates, with all that they instantiate",
      "Time|Times|Average|`Template"},
     {TEMPLATE_SET_COST, SHOWS_TIMES, "template_sets", NULL, "Templates, by set",
@@ -51,26 +52,23 @@ static void add_figures(document *doc, const cost_row *row, unsigned columns, st
         add_figure(doc, grouped(row->times));
         add_figure(doc, duration(row->ns / row->times));
     }
+    if (columns & SHOWS_CHAINS)
+        add_figure(doc, grouped(row->chains.count));
     if (columns & SHOWS_FILE)
         add_cell(doc, "%s", row->subject->file);
 }
 
-/* By its costliest chain: "via a.h > b.h (and 2 other chains to it)". A long one loses its middle.
- */
+/* With its costliest chain: "by c.h, via a.h > b.h". A long one loses its end. */
 static void add_includer(document *doc, const overview *result, const cost_row *includer) {
     string_list names = includers_of(&result->book, includer);
-    add_figures(doc, includer, SHOWS_TIMES, PLAIN);
-    add_cell(doc, names.count ? "  via " : "  directly");
+    add_figures(doc, includer, SHOWS_TIMES | SHOWS_CHAINS, PLAIN);
+    add_cell(doc, "- by %s", names.count ? without_folder(names.at[0]) : "source files");
     set_style(doc, FAINT);
-    for (size_t at = names.count; at--;) {
-        add_words(doc, "%s%s", without_folder(names.at[at]), at ? " > " : "");
-        if (at >= LONGEST_CHAIN) {
-            add_words(doc, "(%zu more) > ", at - 1);
-            at = 1;
-        }
-    }
-    if (includer->chains.count > 1)
-        add_words(doc, " (and %s to it)", counted(includer->chains.count - 1, "other chain").text);
+    size_t between = minus(names.count, 1), shown = at_most(between, LONGEST_CHAIN);
+    for (size_t i = 0; i < shown; i++)
+        add_words(doc, "%s%s", i ? " > " : ", via ", without_folder(names.at[between - i]));
+    if (shown < between)
+        add_words(doc, " > %zu more", between - shown);
     free(names.at);
 }
 
@@ -83,11 +81,12 @@ static void add_includers(document *doc, const overview *result, row_range range
     for (size_t i = shown; i < range.count; i++) {
         rest.ns = plus(rest.ns, includers[i].ns);
         rest.times += includers[i].times;
+        rest.chains.count += includers[i].chains.count;
     }
     if (!rest.times)
         return;
-    add_figures(doc, &rest, SHOWS_TIMES, PLAIN);
-    add_cell(doc, "  via %s", counted(range.count - shown, "other includer").text);
+    add_figures(doc, &rest, SHOWS_TIMES | SHOWS_CHAINS, PLAIN);
+    add_cell(doc, "- by %s", counted(range.count - shown, "other").text);
     set_style(doc, FAINT);
 }
 

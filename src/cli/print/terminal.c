@@ -12,7 +12,7 @@ enum {
     BEFORE_A_COLUMN = 2,
     BEFORE_AN_OWN_LINE = 6,
     NARROW_NAME = 16,
-    READABLE_NAME = 40
+    READABLE_NAME = 39
 };
 
 /* 0 if standard output is no terminal, or does not say. */
@@ -60,19 +60,28 @@ static bool is_inner_name(const grid *g, size_t index) {
     return g->titles[index].kind == NAME_COLUMN && index + 1 < g->columns;
 }
 
-/* The last column says what a row is of, so the other names share a third of what is left. */
+/* What the columns before the last take, if no name among them is wider than this. */
+static size_t width_before_last(const grid *g, const column *columns, size_t widest_name) {
+    size_t width = BEFORE_A_COLUMN;
+    for (size_t i = 0; i + 1 < g->columns; i++)
+        width += BEFORE_A_COLUMN +
+                 at_most(columns[i].width, is_inner_name(g, i) ? widest_name : SIZE_MAX);
+    return width;
+}
+
+/* The last column says what a row is of, so it gets half as much again as another name. If the
+ * others would then be hard to read, it goes to lines of its own. */
 static size_t room_for_inner_names(const grid *g, const column *columns, size_t width) {
-    size_t left = width, inner = 0, last = columns[g->columns - 1].width;
-    for (size_t i = 0; i < g->columns; i++) {
-        bool is_fixed = !is_inner_name(g, i) && i + 1 < g->columns;
-        left = minus(left, BEFORE_A_COLUMN + (is_fixed ? columns[i].width : 0));
-        inner += is_inner_name(g, i);
-    }
-    uint64_t room = left / 3;
-    raise_to(&room, minus(left, last));
-    if (left < NARROW_NAME + at_most(last, READABLE_NAME))
-        room = left; /* the last column will go to its own lines */
-    return inner && room / inner > NARROW_NAME ? (size_t)room / inner : NARROW_NAME;
+    size_t last = columns[g->columns - 1].width, room = width;
+    while (room >= READABLE_NAME * 2 / 3 &&
+           width_before_last(g, columns, room) + at_most(last, room * 3 / 2) > width)
+        room--;
+    if (room >= READABLE_NAME * 2 / 3)
+        return room;
+    for (room = width;
+         room > NARROW_NAME && width_before_last(g, columns, room) - BEFORE_A_COLUMN > width;)
+        room--;
+    return room;
 }
 
 /* Returns the room that is left on a row's line for its last column. */
