@@ -8,7 +8,7 @@
 # A plain word is a Debian package. conda:SPEC is a package of conda-forge, which gets a folder of its own
 # under BUILD; $(call suite,...) puts its programs on the PATH. npm:FILE is all that a package.json lists.
 
-LIGHT_NEEDS := gcc g++ clang libc6-dev python3 pkg-config check libjson-c-dev libsimdjson-dev jq locales
+LIGHT_NEEDS := gcc g++ clang libc6-dev python3 pkg-config check libjson-c-dev libsimdjson-dev llvm-19-dev jq locales
 
 # $(call needs_of,TARGETS). Every suite and benchmark needs the light packages too.
 needs_of = $(sort $(foreach target,$1,$(NEEDS_$(target))) \

@@ -1,5 +1,5 @@
-/* Times the optimiser of an unchanged clang or opt: clang -fpass-plugin=clang-plugin-14.so.
- * The file is a kernel, and <tickslot/llvm.h> makes one inside it for each function. */
+/* Times the optimiser of an unchanged clang, opt or lld: clang -fpass-plugin=clang-plugin.so.
+ * The module is a kernel, and <tickslot/llvm.h> makes one inside it for each function. */
 #define TKS_LIST "timers.def"
 #define TKS_DEFINE_TABLE
 #include <tickslot/table.h>
@@ -8,35 +8,58 @@
 
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#if LLVM_VERSION_MAJOR < 22
 #include <llvm/Passes/PassPlugin.h>
+#else
+#include <llvm/Plugins/PassPlugin.h>
+#endif
 
 namespace {
 
-struct FileKernel {
-    FileKernel() { beginKernel("module"); }
-    ~FileKernel() { endKernel(); }
-};
-
-/* A plugin first sees the module when a pass runs on it. */
-struct NameKernel : llvm::PassInfoMixin<NameKernel> {
-    static llvm::StringRef name() { return "(naming the file)"; }
-    static bool isRequired() { return true; }
-    static llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) {
-        setKernelName(module.getSourceFileName().c_str());
-        return llvm::PreservedAnalyses::all();
+/* It lasts as long as the callbacks, so it ends before code generation begins. */
+struct ModuleKernel {
+    ModuleKernel() {
+        is_open = true;
+        beginKernel("module");
     }
+    ~ModuleKernel() {
+        endKernel();
+        is_open = false;
+    }
+    bool has_name = false, is_from_source = false;
+    static thread_local bool is_open; /* ThinLTO has a module on each thread */
 };
 
+thread_local bool ModuleKernel::is_open;
+
+/* LLVM does not say which pipeline it builds. But LTO's back ends skip the start of the others. */
+void tag_if_in_lto(llvm::PassBuilder &builder, const std::shared_ptr<ModuleKernel> &kernel) {
+    auto tag = [kernel](auto &&...) {
+        if (!kernel->is_from_source)
+            TAG_KERNEL("stage", "lto");
+    };
+    builder.registerPipelineStartEPCallback(
+        [kernel](auto &&...) { kernel->is_from_source = true; });
+    builder.registerPipelineEarlySimplificationEPCallback(tag);
+#if LLVM_VERSION_MAJOR >= 15
+    builder.registerFullLinkTimeOptimizationEarlyEPCallback(tag);
+#endif
+}
+
+/* A build may name the plugin twice. */
 void attach(llvm::PassBuilder &builder) {
     llvm::PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks();
-    if (!callbacks)
+    if (!callbacks || ModuleKernel::is_open)
         return;
+    auto kernel = std::make_shared<ModuleKernel>();
+    tag_if_in_lto(builder, kernel);
+    callbacks->registerBeforeNonSkippedPassCallback([kernel](llvm::StringRef, const auto &unit) {
+        const auto *module = kernel->has_name ? nullptr : tks_llvm_::unit_as<llvm::Module>(unit);
+        if (module)
+            setKernelName(module->getSourceFileName().c_str());
+        kernel->has_name |= module != nullptr;
+    });
     TIME_LLVM_PASSES(*callbacks, INSTRUCTIONS);
-    /* The kernel lasts as long as the builder, so it ends before code generation begins. */
-    builder.registerPipelineStartEPCallback(
-        [kernel = std::make_shared<FileKernel>()](llvm::ModulePassManager &passes, auto) {
-            passes.addPass(NameKernel());
-        });
 }
 
 } // namespace

@@ -110,8 +110,13 @@ void on_pass(void *event, void *) {
     running_timer = tks_enter(TKS_TABLE, timers[pass]);
 }
 
+/* Under LTO the input is a temporary file, whose name would differ from build to build. */
 void on_start(void *, void *) {
-    file_kernel = tks_enter_kernel(TKS_TABLE, main_input_filename);
+    bool is_lto = flag_wpa || flag_ltrans || in_lto_p;
+    file_kernel = tks_enter_kernel(TKS_TABLE,
+                                   is_lto && dump_base_name ? dump_base_name : main_input_filename);
+    if (is_lto && file_kernel)
+        TAG_KERNEL("stage", "lto");
     running_timer = tks_enter(TKS_TABLE, TIMER_FRONT_END);
 }
 
@@ -139,7 +144,9 @@ void end_list_after(const char *last_pass, opt_pass_type kind) {
 } // namespace
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
-    if (!plugin_default_version_check(version, &gcc_version)) {
+    /* GCC's own check also compares how it was configured, which has paths that conda rewrites. */
+    if (strcmp(version->basever, gcc_version.basever) != 0 ||
+        strcmp(version->datestamp, gcc_version.datestamp) != 0) {
         error("%s was built for another gcc: %s", plugin->full_name, gcc_version.basever);
         return 1;
     }

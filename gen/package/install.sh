@@ -57,6 +57,7 @@ fill() {
     sed -e "s|@VERSION@|$VERSION|; s|@SONAME@|$SONAME|; s|@RPATH@|$rpath|" \
         -e "s|@PC_LIBDIR@|$pc_libdir|; s|@PC_PREFIX@|$pc_prefix|" \
         -e "s|@LIBDIR_TO_PREFIX@|$(way "$libdir" "$prefix")|" \
+        -e "s|@PREFIX_TO_LIBDIR@|$(way "$prefix" "$libdir")|" \
         -e "s|^tickslot_libdir :=\$|& $(way "$prefix" "$libdir")|" "$1"
 }
 
@@ -65,7 +66,7 @@ put() {
     target=$destdir$3
     rm -f "$target"
     if [ "$action" = uninstall ]; then
-        case ${target%/*} in */tickslot) rmdir "${target%/*}" 2>/dev/null || true ;; esac
+        case ${target%/*} in */tickslot | */tickslot/*-plugin) rmdir "${target%/*}" 2>/dev/null || true ;; esac
         return
     fi
     [ "$1" != optional ] || [ -f "$2" ] || return 0
@@ -95,6 +96,12 @@ done
 for name in tickslot-config tickslot-config-version; do
     put template "gen/package/$name.cmake.in" "$libdir/cmake/tickslot/$name.cmake"
 done
+put file gen/package/tickslot-add-plugin.cmake "$libdir/cmake/tickslot/tickslot-add-plugin.cmake"
 put file gen/package/tickslot-add-timers.cmake "$libdir/cmake/tickslot/tickslot-add-timers.cmake"
+put template gen/package/tickslot-plugin.sh "$prefix/bin/tickslot-plugin"
+put file docs/man/tickslot-plugin.1 "$prefix/share/man/man1/tickslot-plugin.1"
+for file in examples/*-plugin/plugin.cpp examples/*-plugin/timers.def; do
+    put file "$file" "$prefix/share/tickslot/${file#examples/}"
+done
 put template gen/tickslot.mk "$prefix/share/tickslot/tickslot.mk"
 put file LICENSE "$prefix/share/doc/tickslot/LICENSE"

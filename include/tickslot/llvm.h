@@ -35,6 +35,7 @@ inline void attach(llvm::PassInstrumentationCallbacks &, tks_table *, int) {}
 
 #else
 
+#include <llvm/ADT/Any.h>
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
@@ -92,7 +93,9 @@ class identities {
         if (holder && !holder->function && function.hasName())
             return holder;
         holder = std::make_shared<identity>();
-        holder->name = function.hasName() ? llvm::demangle(function.getName().str()) : "unnamed";
+        /* ThinLTO adds a hash to a static function's symbol, which differs from build to build. */
+        llvm::StringRef symbol = function.getName().split(".llvm.").first;
+        holder->name = function.hasName() ? llvm::demangle(symbol.str()) : "unnamed";
         holder->key = ++last_key;
         return holder;
     }
@@ -131,9 +134,14 @@ template <class Kind> const Kind *unit_as(const llvm::Any &unit) {
     return held ? *held : nullptr;
 }
 
+/* After LLVM 22, a unit comes as an IRUnitRef. */
+template <class Kind, class Unit> const Kind *unit_as(const Unit &unit) {
+    return llvm::dyn_cast<Kind>(unit);
+}
+
 /* Null for a module, and for a cycle of several functions. Null for a loop too: the adaptor around
  * its passes has begun the kernel. */
-inline const llvm::Function *function_of(const llvm::Any &unit) {
+template <class Unit> const llvm::Function *function_of(const Unit &unit) {
     if (const auto *function = unit_as<llvm::Function>(unit))
         return function;
     const auto *cycle = unit_as<llvm::LazyCallGraph::SCC>(unit);
@@ -146,7 +154,7 @@ class follower {
   public:
     follower(tks_table *in, int counter) : table(in), size_counter(counter) {}
 
-    void begin_pass(llvm::StringRef name, const llvm::Any &unit) {
+    template <class Unit> void begin_pass(llvm::StringRef name, const Unit &unit) {
         const role &pass = look_up(name);
         const llvm::Function *function = pass.has_kernel ? function_of(unit) : nullptr;
         if (function && (stretches.empty() || stretches.back().owner->function != function))
@@ -221,9 +229,9 @@ inline void attach(llvm::PassInstrumentationCallbacks &callbacks, tks_table *tab
     auto state = std::make_shared<follower>(table, counter);
     auto end = [state](const auto &...) { state->end(); };
     callbacks.registerBeforeNonSkippedPassCallback(
-        [state](llvm::StringRef name, const llvm::Any &unit) { state->begin_pass(name, unit); });
+        [state](llvm::StringRef name, const auto &unit) { state->begin_pass(name, unit); });
     callbacks.registerBeforeAnalysisCallback(
-        [state](llvm::StringRef name, const llvm::Any &) { state->begin_analysis(name); });
+        [state](llvm::StringRef name, const auto &) { state->begin_analysis(name); });
     callbacks.registerAfterPassCallback(end);
     callbacks.registerAfterPassInvalidatedCallback(end);
     callbacks.registerAfterAnalysisCallback(end);

@@ -3,7 +3,7 @@
 
 LOG_CHECKS := log spoilt_watch
 LOG_LAYER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/base/*.c src/cli/log/*.c)) \
-    $(addprefix $(BUILD)/src/,cli/log/json.o cli/log/trace.o base/heap_of_command.o base/memory.o base/text.o)
+    $(CLI_CXX_OBJECTS) $(addprefix $(BUILD)/src/,base/heap_of_command.o base/memory.o base/text.o)
 
 CHECK_TESTS += $(LOG_CHECKS:%=test-cli-%)
 

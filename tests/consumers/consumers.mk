@@ -5,7 +5,7 @@ CI_TESTS += test-blocks test-gate test-cmake test-sysroot test-tcc test-packagin
 SLOW_TESTS += test-oldest-cmake test-tarball
 
 CONSUMER_PREFIX := $(BUILD)/tests/prefix
-$(CONSUMER_PREFIX)/stamp: $(INSTALLED) $(HEADERS) gen/tickslot.mk $(wildcard gen/package/*)
+$(CONSUMER_PREFIX)/stamp: $(INSTALLED) $(HEADERS) gen/tickslot.mk $(wildcard gen/package/* examples/*-plugin/*)
 	@rm -rf $(@D)
 	@$(INSTALLER) install "" $(@D) lib >/dev/null
 	@touch $@

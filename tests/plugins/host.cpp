@@ -75,7 +75,7 @@ int main(int argc, char **argv) {
             module = llvm::parseIRFile(argv[1], error, context);
         } else if (step.consume_front("skip=")) {
             callbacks.registerShouldRunOptionalPassCallback(
-                [step](llvm::StringRef name, const llvm::Any &) { return name != step; });
+                [step](llvm::StringRef name, const auto &) { return name != step; });
         } else if (step == "on" || step == "off") {
             enableTimers(step == "on");
         } else if (step == "quit") {

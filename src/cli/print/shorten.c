@@ -3,7 +3,7 @@
  *
  * First comes the own name: a function's without its scope, or a path's file. Then come the pieces
  * at which it parts from others with that own name, wherever they are. Then come its scope and the
- * words after it, and last what is inside brackets, by its depth. A return type goes. */
+ * words after it, and last what is inside brackets, by its depth. A long return type goes. */
 #include "shorten.h"
 
 #include "../base/names.h"
@@ -151,8 +151,10 @@ static void rank_pieces(name_pieces *pieces) {
         end = start;
     }
     rank_word(pieces, main_word.end, 0);
+    bool has_long_start =
+        pieces->at[main_word.start].at - pieces->at[0].at > (ptrdiff_t)strlen("void ");
     for (size_t i = 0; i < main_word.start; i++)
-        pieces->at[i].rank = SIZE_MAX;
+        pieces->at[i].rank = has_long_start ? SIZE_MAX : OF_DIFFERENCES;
     name_piece *first = &pieces->at[main_word.start];
     first->rank = at_most(first->rank, OF_FIRST_PIECE);
 }
