@@ -1,5 +1,5 @@
 #!/bin/sh
-# `import` on the traces of clang 14 and 19, whose events differ, and the commands of docs/plugins.md.
+# `import` on the traces of clang 14, 19 and 22, whose events differ, and the commands of docs/plugins.md.
 . tests/cli/common.sh
 page=$ROOT/docs/plugins.md
 
@@ -27,7 +27,10 @@ three_commands_find_the_slowest_function() {
     block 1 >commands
     same "$(grep -c '' commands)" 3
     sh -e commands >out 2>err
-    has out 'shapes::heavy\(int\) in b$'
+    has out '^2 files: .* in the front end'
+    has out ' b +shapes::heavy\(int\)$'
+    make -B CXX=clang++ CXXFLAGS='-O2 -ftime-trace -ftime-trace-granularity=0'
+    run import . -o build.log
     lacks err granularity
     has err ': 6 kernels, '
     run outliers --json --skip a --skip b build.log
@@ -39,8 +42,9 @@ three_commands_find_the_slowest_function() {
 
     # shellcheck disable=SC2016 # the page's backquotes
     sed -n 's/^| Which.* | `\(.*\)` |$/\1/p' "$page" >commands
-    same "$(grep -c '' commands)" 4
+    same "$(grep -c '' commands)" 5
     sh -e commands >out 2>err
+    has out 'shapes::heavy\(int\) in b$'
     has out ' 2 .*twice\.h'
 }
 
@@ -65,10 +69,10 @@ totals_are_clangs_own() {
         | ($trace[0].traceEvents) as $events
         | ($events | map(select(.name | startswith("Total ")) | {key: .name[6:], value: .dur}) | from_entries)
         | del(.RunPass, .RunLoopPass)
-        # Clang 19 leaves spans out of these two sums, so they are added up here.
+        # From 19, clang leaves spans out of these two sums, so they are added up here.
         | def covered: sort | reduce .[] as [$from, $to] ({sum: 0, at: 0};
               .sum += ([$to - ([$from, .at] | max), 0] | max) | .at = ([$to, .at] | max)) | .sum;
-          if $version == "19" then
+          if $version != "14" then
               .Source = ([[$events[] | select(.ph == "b").ts], [$events[] | select(.ph == "e").ts]] | transpose | covered)
               | .ParseDeclarationOrFunctionDefinition =
                   ([$events[] | select(.name == "ParseDeclarationOrFunctionDefinition") | [.ts, .ts + .dur]] | covered)
@@ -88,10 +92,39 @@ coarse_granularity_is_told() {
     has err 'at least .* granularity'
 }
 
-for version in 14 19; do
+# It takes VERSION LEAST FLAG..., and looks at the functions that the front end emits once.
+nearly_all_functions_are_joined() {
+    version=$1 least=$2
+    shift 2
+    "clang++-$version" -std=c++17 -O1 -c -ftime-trace -ftime-trace-granularity=0 "$@" "$ROOT/tests/cli/templates.cpp"
+    run import templates.json -o log
+    lacks err mangled
+    jq -s --slurpfile trace templates.json '
+        [.[] | select(any(.timers[]; .id == "SROAPass") | not).kernel] as $alone
+        | [$trace[0].traceEvents[] | select(.name == "CodeGen Function").args.detail]
+        | [group_by(.)[] | select(length == 1)[0]] | {all: length, apart: (. - (. - $alone))}' log >out
+    near .all "$least" 10000
+    near '(.apart | length) / .all' 0 0.05
+}
+
+a_link_with_lto_is_in_the_overview() {
+    project "$1" 30
+    echo 'namespace shapes { int heavy(int); } int step(int x) { return x * x; } int main(int c, char **) { return shapes::heavy(c); }' >main.cpp
+    clang++ -O2 -flto="$2" -ftime-trace -c b.cpp main.cpp
+    clang++ -O2 -flto="$2" -fuse-ld=lld -Wl,--time-trace -Wl,--time-trace-granularity=0 b.o main.o -o app
+    run overview --json .
+    is '.links[] | .name, .lto_ns > 0, .lto_ns < .total_ns' 'app.time-trace true true'
+    is 'any(.functions[]; .file == "app.time-trace" and .name == "main" and .codegen_ns > 0)' true
+}
+
+for version in 14 19 22; do
+    check nearly_all_functions_are_joined $version 200 -DWITH_LIBRARY
+    check nearly_all_functions_are_joined $version 20 --target=x86_64-pc-windows-msvc
     check three_commands_find_the_slowest_function $version
     check totals_are_clangs_own $version
     check coarse_granularity_is_told $version
 done
+check a_link_with_lto_is_in_the_overview 22 thin
+check a_link_with_lto_is_in_the_overview 22 full
 check the_gate_runs 19
 finish

@@ -6,7 +6,7 @@ CLI_CHECKS := kernels waiting summary outliers growth growth_simulation compare 
 CLI_SCRIPTS := copies omissions units commands real_compilers identity diff real_input launch scaling
 CLI_SCRIPTS += clock_choice import blind_spots together losses
 CLI_SCRIPTS += last_words html markdown diff_html manual hot_functions
-CLI_SCRIPTS += history cutoff
+CLI_SCRIPTS += history cutoff trace_format names overview
 CLI_FUZZ_RUNS ?= 20000
 
 CHECK_TESTS += $(CLI_CHECKS:%=test-cli-%)
@@ -73,11 +73,11 @@ NEEDS_test-cli-fuzz := libclang-rt-dev
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 test-cli-fuzz: $(CLI_PAGE_SOURCES)
 	@mkdir -p $(CLI_TESTS)
-	clang -std=c++17 $(FUZZ_FLAGS) $(SIMDJSON_CFLAGS) -c src/cli/log/json.cpp -o $(CLI_TESTS)/fuzz-json.o
-	clang -std=c++17 $(FUZZ_FLAGS) $(SIMDJSON_CFLAGS) -c src/cli/log/trace.cpp -o $(CLI_TESTS)/fuzz-trace.o
+	for source in $(CLI_CXX_SOURCES); do clang -std=c++17 $(FUZZ_FLAGS) $(SIMDJSON_CFLAGS) -c $$source \
+	    -o $(CLI_TESTS)/fuzz-$$(basename $$source).o || exit; done
 	clang -std=c11 $(FUZZ_FLAGS) -fsanitize-link-c++-runtime -DTKS_USE_MALLOC -Iinclude tests/cli/fuzz.c \
-	    $(filter-out %/main.c,$(CLI_SOURCES)) $^ $(CLI_BORROWED) src/base/heap.c $(CLI_TESTS)/fuzz-json.o \
-	    $(CLI_TESTS)/fuzz-trace.o $(CLI_LIBS) -o $(CLI_TESTS)/fuzz
+	    $(filter-out %/main.c,$(CLI_SOURCES)) $^ $(CLI_BORROWED) src/base/heap.c $(CLI_TESTS)/fuzz-*.cpp.o \
+	    $(SIMDJSON_LIBS) -lstdc++ -lm -o $(CLI_TESTS)/fuzz
 	@$(call suite,cli-fuzz,env BUILD=$(BUILD) RUNS=$(CLI_FUZZ_RUNS) sh tests/cli/fuzz.sh)
 
 # The counts are left in $(CLI_TESTS)/many_tables.figures.
@@ -90,9 +90,10 @@ NEEDS_test-cli-page = $(VIEWER_NEEDS) firefox-esr fonts-dejavu-core
 test-cli-page: $(CLI_TEST_TOOLS)
 	@$(call suite,cli-page,env BUILD=$(BUILD) VIEWER=$(VIEWER) sh tests/cli/page.sh)
 
-CI_TESTS += test-cli-history_page
+CI_TESTS += test-cli-history_page test-cli-costs_page
 NEEDS_test-cli-history_page = $(VIEWER_NEEDS) fonts-dejavu-core
-test-cli-history_page: $(CLI_TEST_TOOLS)
-	@$(call suite,cli-history_page,env BUILD=$(BUILD) VIEWER=$(VIEWER) sh tests/cli/history_page.sh)
+NEEDS_test-cli-costs_page = $(NEEDS_test-cli-history_page)
+test-cli-history_page test-cli-costs_page: test-cli-%: $(CLI_TEST_TOOLS)
+	@$(call suite,cli-$*,env BUILD=$(BUILD) VIEWER=$(VIEWER) sh tests/cli/$*.sh)
 
 -include $(wildcard $(CLI_TESTS)/*.d)

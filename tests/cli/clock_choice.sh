@@ -12,7 +12,7 @@ counts() {
 # shellcheck disable=SC2016 # for the script
 make_compiler() {
     counts template 777
-    echo 'echo >>"$TICKSLOT_LOG.runs"; shift $(($(wc -l <"$TICKSLOT_LOG.runs") - 1))
+    echo 'runs=${TICKSLOT_LOG##*/}.runs; echo >>"$runs"; shift $(($(wc -l <"$runs") - 1))
         sed "s/500777/$((500000 + $1))/; s/777,/$1,/; s/777}/$1}/; s/}$/,\"run\":\"$TICKSLOT_RUN\"}/" \
             template >>"$TICKSLOT_LOG"' >compiler
 }

@@ -169,7 +169,7 @@ every_command_takes_a_record_with_only_the_fixed_keys() {
 
 each_command_has_help_with_an_example() {
     sed 's/\\-/-/g' "$ROOT/docs/man/tickslot.1" >manual
-    for command in report show outliers scaling hotspots diff record ab import html export; do
+    for command in report show outliers scaling hotspots diff history record ab import overview html export; do
         run "$command" --help
         has out "^  tickslot $command "
         grep -o -- '--[a-z][a-z-]*' out >options

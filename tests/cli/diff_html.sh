@@ -27,7 +27,7 @@ it_holds_all_that_json_does_whatever_top_says() {
     jq --sort-keys . out >wanted
     exits 1 diff --top 1 --html page.html old new
     page_data page.html
-    jq --sort-keys 'del(.trees, .true_totals, .outside, .uneven, .breakdown) | del(.. | objects | .says)' out |
+    jq --sort-keys 'del(.trees, .true_totals, .outside, .uneven, .breakdown, .moved_costs) | del(.. | objects | .says)' out |
         diff wanted -
 }
 

@@ -24,6 +24,8 @@ static void answer_everything(const selection *input, const options *given) {
         answers[i](input, given);
     if (input->book->hotspots.of_record)
         answer_hotspots(input, given);
+    if (input->book->costs.count)
+        answer_overview(input, given);
     if (input->by_size)
         answer_scaling(input, given);
     if (given->selection.wanted.kernels.count)

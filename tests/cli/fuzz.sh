@@ -14,6 +14,7 @@ no_input_crashes_or_hangs() {
         { printf %s "$options" && tail -n 6 "$fixture"; } >"corpus/end$options"
         { printf %s "$options" && cat runs && printf '\f' && sed 's/_ns":/&1/g' runs; } >"corpus/runs$options"
         { printf %s "$options" && sampled_run r | in_blocks && printf '\f' && build s 9 900 9 | in_blocks; } >"corpus/counts$options"
+        { printf %s "$options" && cat "$ROOT/tests/cli/format-1-costs.log"; } >"corpus/costs$options"
         { printf %s "$options" && sampled_run r; } >"corpus/samples$options"
     done
     grep -o '"[a-z_]*":' "$fixture" | sort -u | sed 's/"/\\"/g; s/.*/"&"/' >words

@@ -1,45 +1,6 @@
 #!/bin/sh
 # `import` and --import, on small traces in the forms that LLVM and our own timeline write.
-. tests/cli/common.sh
-
-# span NAME BEGIN END [DETAIL], in microseconds. As in LLVM's traces, the inner spans go first.
-span() {
-    printf '{"pid":7,"tid":%d,"ph":"X","ts":%d,"dur":%d,"name":"%s","args":{"detail":"%s"}},\n' \
-        "${thread:-7}" "$2" $(($3 - $2)) "$1" "${4:-}"
-}
-
-# header PATH BEGIN END, as clang 19 writes it.
-header() {
-    printf '{"pid":7,"tid":7,"ts":%d,"cat":"Source","ph":"b","id":0,"name":"Source","args":{"detail":"%s"}},' "$2" "$1"
-    printf '{"pid":7,"tid":7,"ts":%d,"cat":"Source","ph":"e","id":0,"name":"Source"},\n' "$3"
-}
-
-total() { printf '{"pid":7,"tid":8,"ph":"X","ts":0,"dur":%d,"name":"Total %s","args":{"count":1}},\n' "$2" "$1"; }
-
-# Makes a trace of the events on standard input.
-traced() {
-    echo '{"traceEvents":['
-    cat
-    echo '{"pid":7,"tid":7,"ph":"M","name":"process_name","args":{"name":"clang"}}],"beginningOfTime":1700000000000000}'
-}
-
-# imported [OPTION...] imports the events on standard input, as the file `a`.
-imported() {
-    traced >a.json
-    run import a.json -o log "$@"
-}
-
-small_trace() { span Frontend 0 "${1:-100}" | traced; }
-
-# records FILTER prints a line for each record of the log, sorted and parted by "; ".
-records() { without_run_lines log | jq -r "$1" | LC_ALL=C sort | sed '$!s/$/;/' | paste -sd' ' -; }
-kernels_are() { same "$(records '"\(.kernel) \(.wall_ns / 1000)"')" "$1"; }
-
-# timers_are 'ID CALLS TOTAL SELF ...', by name, in microseconds.
-timers_are() {
-    run report --json log
-    is '.rows | map(select(.timer != "null")) | sort_by(.timer)[] | .timer, .calls, .total_ns / 1000, .self_ns / 1000' "$1"
-}
+. tests/cli/traces.sh
 
 a_function_is_one_kernel_from_parsing_to_code_generation() {
     {
@@ -72,31 +33,6 @@ a_function_is_one_kernel_from_parsing_to_code_generation() {
     run export folded log
     has out 'Backend;OptFunction;Greedy Register Allocator 10000$'
     lacks out 'Total|RunPass'
-}
-
-# joins SOURCE_NAME SYMBOL, and apart likewise.
-joins() {
-    { span InstantiateFunction 0 1 "$1" && span OptFunction 1 3 "$2"; } | imported
-    same "$(records '.wall_ns')" '0; 3000'
-}
-
-apart() {
-    { span InstantiateFunction 0 1 "$1" && span OptFunction 1 3 "$2"; } | imported
-    same "$(records '.wall_ns')" '0; 1000; 2000'
-}
-
-a_name_that_fits_two_functions_joins_neither() {
-    {
-        span ParseFunctionDefinition 0 1 f
-        span ParseFunctionDefinition 1 2 g
-        span ParseFunctionDefinition 2 3 g
-        span ParseFunctionDefinition 3 4 unused
-        span 'CodeGen Function' 4 6 f
-        span OptFunction 10 20 _Z1fi
-        span OptFunction 20 50 _Z1fd
-        span OptFunction 50 51 g
-    } | imported
-    kernels_are 'a 8; f 2; f(double) 30; f(int) 10; g 1'
 }
 
 recursion_counts_once() {
@@ -171,16 +107,6 @@ a_folder_gives_its_traces_and_counts_the_rest() {
     has out ' in 3 processes'
 }
 
-# is_refused MESSAGE: for the file bad.json.
-is_refused() {
-    echo earlier >log
-    small_trace >good.json
-    exits 2 import good.json bad.json -o log
-    has err "bad.json.*$1"
-    same "$(cat log)" earlier
-    same "$(echo log*)" log
-}
-
 bad_input_is_named_and_loses_nothing() {
     is_refused 'No such file'
     small_trace | head -c 60 >bad.json && is_refused 'is a torn trace'
@@ -194,10 +120,8 @@ bad_input_is_named_and_loses_nothing() {
     made_up 'kernel("a", 1); kernel("b", 1)' >bad.json && is_refused 'is a log already'
     : | traced >bad.json && is_refused 'no spans'
     echo '1,' | traced >bad.json && is_refused 'event 1 is not an object'
-    span A 5 1 | traced >bad.json && is_refused 'event 1 lacks its ts or dur'
+    span A 5 1 | traced >bad.json && is_refused 'event 1 has a negative dur'
     echo '{"ph":"X","ts":"soon"},' | traced >bad.json && is_refused 'event 1 lacks its ts or dur'
-    echo '{"ph":"E","ts":1},' | traced >bad.json && is_refused 'never began'
-    header a.h 5 1 | traced >bad.json && is_refused 'event 2 ends a span before it began'
     truncate -s 5G bad.json && is_refused 'too large'
 }
 
@@ -329,7 +253,8 @@ events_that_say_nothing_are_passed_over() {
         echo '{"ph":"M","pid":7,"tid":3,"name":"thread_name","args":{"name":"idle"}},'
         span A 0 10
     } | imported
-    same "$(cat err)" 'tickslot: imported 1 trace into log: 1 kernel, 10.0 us'
+    has err '^tickslot: imported 1 trace into log: 1 kernel, 10.0 us$'
+    has err '^tickslot: skipped 2 events with no length'
     timers_are 'A 1 10 10'
 }
 
@@ -352,7 +277,7 @@ a_function_met_twice_is_one_kernel() {
 }
 
 another_tools_thread_name_is_no_table() {
-    for name in ', x' 'pool , x' 'pool, x' 'pool 1,x'; do
+    for name in ', x' '1, x' 'pool1, x' 'pool , x' 'pool, x' 'pool 1,x'; do
         printf '[{"ph":"M","pid":1,"name":"thread_name","args":{"name":"%s"}},' "$name" >a.json
         echo '{"ph":"X","pid":1,"ts":0,"dur":1,"name":"A"}]' >>a.json
         run import a.json -o log
@@ -362,12 +287,13 @@ another_tools_thread_name_is_no_table() {
 
 a_kernel_keeps_what_is_sound_of_its_identity() {
     cat >a.json <<'END'
-[{"ph":"B","pid":1,"ts":0,"name":"k","cat":"kernel","args":{"tags":{"n":1,"simd":"8"}}},
+[{"ph":"M","pid":1,"name":"thread_name","args":{"name":"main 5, passes"}},
+{"ph":"B","pid":1,"ts":0,"name":"k","cat":"kernel","args":{"tags":{"n":1,"simd":"8"}}},
 {"ph":"E","pid":1,"ts":2},
 {"ph":"X","pid":1,"ts":2,"dur":3,"name":"keyed","cat":"kernel","args":{"key":"4"}}]
 END
     run import a.json -o log
-    same "$(records '"\(.kernel) \(.tags) \(.key)"')" 'a null null; k {"simd":"8"} null; keyed null 4'
+    same "$(records '"\(.kernel) \(.tags) \(.key)"')" 'k {"simd":"8"} null; keyed null 4; null null null'
 }
 
 a_date_out_of_range_is_left_out() {
@@ -383,8 +309,8 @@ a_long_log_is_written_whole() {
 }
 
 rarer_bad_traces_are_named() {
-    span A -1 1 | traced >bad.json && is_refused 'out of range'
-    echo '{"ph":"X","ts":5e15,"dur":1},' | traced >bad.json && is_refused 'out of range'
+    { span A 0 1 && span A 5000000000000000 5000000000000001; } | traced >bad.json && is_refused 'out of range'
+    echo '{"ph":"X","ts":5e99,"dur":1},' | traced >bad.json && is_refused 'out of range'
     { printf '\376\377' && small_trace | iconv -t UTF-16BE; } >bad.json && is_refused UTF-16
     echo '[{"ph":"7"}]' >bad.json && is_refused 'has no traceEvents'
     exits 2 import bad.json -o -
@@ -401,30 +327,7 @@ only_regular_files_of_a_folder_are_read() {
     lacks err skipped
 }
 
-an_inline_namespace_does_not_part_a_function() {
-    joins std::f _ZNSt3__11fEv
-    joins __1 _Z3__1v
-}
-
 check a_function_is_one_kernel_from_parsing_to_code_generation
-check joins f f
-check joins 'std::vector<int>::push_back' _ZNSt6vectorIiSaIiEE9push_backEOi
-check joins 'std::vector<std::vector<int>>::size' _ZNKSt6vectorIS_IiSaIiEESaIS1_EE4sizeEv
-check joins 'twice<const char *>' _Z5twiceIPKcET_S2_
-check joins 'at<3UL>' _Z2atILm3EEvv
-check joins 'S::operator()' _ZN1SclEi
-check joins 'S::operator bool' _ZN1ScvbEv
-check joins 'operator<<int>' _ZltIiEb1ST_
-check joins 'S::~S' _ZN1SD2Ev
-check joins '(anonymous namespace)::f' _ZN12_GLOBAL__N_11fEv
-check joins name _Z4nameB5cxx11v
-check joins 'std::list<int>::clear' _ZNSt7__cxx114listIiSaIiEE5clearEv
-check apart 'twice<char *>' _Z5twiceIPKcET_S2_
-check apart 'twice<int>' _Z5twiceIjET_S0_
-check apart 'two<int, int>' _Z3twoIicEvv
-check apart f _ZN1n1fEv
-check apart f _Znot_mangled
-check a_name_that_fits_two_functions_joins_neither
 check recursion_counts_once
 check ties_nest_as_they_were_written
 check a_header_may_end_inside_a_declaration
@@ -454,5 +357,4 @@ check a_date_out_of_range_is_left_out
 check a_long_log_is_written_whole
 check rarer_bad_traces_are_named
 check only_regular_files_of_a_folder_are_read
-check an_inline_namespace_does_not_part_a_function
 finish

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Ten times the tables are ten times the work, in instructions as valgrind counts them. Sorting may
+# Ten times the tables, threads or files are ten times the work, in instructions as valgrind counts them. Sorting may
 # add a little. TABLES sets the smaller number.
 . tests/cli/common.sh
 few=${TABLES:-300}
@@ -46,6 +46,39 @@ a_tear_costs_no_more_in_a_longer_line() {
     [ "$large" -lt $((11 * small)) ] || fail "$small, then $large instructions"
 }
 
+# threads COUNT, headers COUNT and files COUNT write traces into `build`.
+threads() {
+    awk -v count="$1" 'BEGIN { print "["; for (i = 0; i < count; i++)
+        printf "{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"ts\":0,\"dur\":5,\"name\":\"step %d\"},\n" \
+            "{\"ph\":\"b\",\"pid\":1,\"id\":%d,\"ts\":0,\"name\":\"wait\"},\n", i, i, i }' >build/a.json
+}
+
+headers() {
+    awk -v count="$1" 'BEGIN { print "["; for (i = 0; i < count; i++)
+        printf "{\"ph\":\"X\",\"pid\":1,\"ts\":%d,\"dur\":%d,\"name\":\"Source\",\"args\":{\"detail\":\"%d.h\"}},\n",
+            i, 2 * (count - i), i }' >build/a.json
+}
+
+files() {
+    headers 3
+    for i in $(seq "$1"); do cp build/a.json "build/$i.json"; done
+}
+
+# traces_grow_linearly MAKER ARGUMENT...: the arguments may name `build`, or `log` for its headers as kernels.
+traces_grow_linearly() {
+    maker=$1 small=
+    shift
+    mkdir build
+    for count in "$few" $((10 * few)); do
+        $maker "$count"
+        run import --event Source build -o log
+        small=${large:-} large=$(instructions "$@")
+    done
+    echo "tickslot $* on $maker: $small, then $large instructions" | tee -a "$BUILD/tests/cli/many_tables.figures"
+    [ "$large" -gt $((3 * small)) ]
+    [ "$large" -lt $((11 * small)) ]
+}
+
 rm -f "$BUILD/tests/cli/many_tables.figures"
 check grows_linearly 7 report log
 check grows_linearly 7 report --json --group-by name log
@@ -58,5 +91,10 @@ check grows_linearly 7 diff log log
 check grows_linearly 7 html log
 check grows_linearly 7 export folded log
 check grows_linearly 0 export csv log # each table's counter would be a column in every row
+check traces_grow_linearly threads import build -o imported
+check traces_grow_linearly files import build -o imported
+check traces_grow_linearly files overview build
+check traces_grow_linearly headers overview build
+check traces_grow_linearly headers outliers --inclusive --group-by name log
 check a_tear_costs_no_more_in_a_longer_line
 finish

@@ -100,7 +100,7 @@ it_is_short_whatever_the_logs_and_says_what_it_left_out() {
     [ "$(wc -c <out)" -lt 12000 ] || fail "$(wc -c <out) bytes"
     exits 1 diff --markdown old new
     [ "$(wc -c <out)" -lt 12000 ] || fail "$(wc -c <out) bytes"
-    has out '^\| `start(\\\|)+…(\\\|)+end[1-8]` '
+    has out '^\| `start[\|]*…[\|]+end[1-8]` '
     has out '^- Compared in 27 other tables: at the least, 7[45][.0-9]*% of the old time'
     has out '^- And 28 other notes on waiting'
     has out '^- Not listed: 27 totals'
@@ -111,6 +111,10 @@ it_is_short_whatever_the_logs_and_says_what_it_left_out() {
     has out ' 208 kernels'
     exits 1 diff --markdown --top all old new
     lacks out 'Not listed|other tables|other notes'
+    [ "$(wc -c <out)" -le 65000 ] || fail "$(wc -c <out) bytes"
+    [ "$(wc -c <out)" -gt 40000 ] || fail "$(wc -c <out) bytes"
+    has out '^\*[0-9]+ more rows left out, to stay within what GitHub takes'
+    has out '^- Compared in '
 }
 
 trifles_do_not_crowd_out_the_finding() {
@@ -163,7 +167,7 @@ a_long_name_keeps_its_file_before_its_tags() {
     edit '.kernel |= "/home/me/project/shaders/post/effects/of/all/kinds/" + . + ".frag"
         | .tags = {stage: "fragment", target: "amd/gfx1100", variant: "hdr_msaa4"}' old new
     exits 1 diff --markdown old new
-    has out '^\| `/home/me/project/shaders/post/…/k3.frag \[stage=fragment, target=amd/gfx1100, variant=hdr_msaa4\]` '
+    has out '^\| `[^`]*…[^`]*/k3.frag \[stage=fragment, target=amd/gfx1100, variant=hdr_msaa4\]` '
 }
 
 check the_filters_are_named

@@ -199,11 +199,11 @@ a_log_may_begin_with_a_line_in_brackets() {
     reads_as_the_clean_log mixed
 }
 
-a_long_name_pushes_only_its_own_row_aside() {
+a_long_name_keeps_the_columns_in_line() {
     made_up 'pass(sprintf("L%099d", 0), 2); kernel("one", 1); pass("SHORT", 1); kernel("two", 1)' >log
     run outliers log
     has out 'l0{99}  one$'
-    has out 'short  two$'
+    has out 'short {97}two$'
 }
 
 json_that_breaks_the_grammar_is_skipped() {
@@ -307,7 +307,7 @@ check a_fault_from_a_later_release_is_shown
 check counters_stop_rather_than_wrap
 check a_newer_record_is_noticed_after_a_torn_one
 check a_log_may_begin_with_a_line_in_brackets
-check a_long_name_pushes_only_its_own_row_aside
+check a_long_name_keeps_the_columns_in_line
 check json_that_breaks_the_grammar_is_skipped
 check nesting_without_end_is_skipped
 check odd_values_of_unknown_keys_change_nothing

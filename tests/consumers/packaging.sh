@@ -45,7 +45,8 @@ uninstall_removes_what_install_wrote_and_no_more() {
         same "$(find . ! -perm -444)" ""
         lacks lib/pkgconfig/tickslot.pc rpath
         bin/tickslot --version
-        for command in tickslot tickslot-gen; do
+        bin/tickslot-plugin --help
+        for command in tickslot tickslot-gen tickslot-plugin; do
             same "$(groff -man -ww -z share/man/man1/"$command".1 2>&1)" ""
         done
     )

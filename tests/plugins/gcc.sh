@@ -1,8 +1,12 @@
 #!/bin/sh
-# gcc.sh GCC: the plugin for gcc.
+# gcc.sh GCC [installed]: the plugin for gcc, from the checkout or as tickslot-plugin builds it.
 . tests/plugins/common.sh
 gcc=$1
 plugin=$BUILD/examples/on/gcc-plugin.so
+if [ "$2" ]; then
+    flag=$("$BUILD/tests/prefix/bin/tickslot-plugin" -o "$SCRATCH" "$gcc") || exit
+    plugin=${flag#*=}
+fi
 
 compile() {
     TICKSLOT_LOG=log "$gcc" -fplugin="$plugin" "$@"
@@ -39,11 +43,23 @@ a_source_with_an_error_leaves_a_whole_record() {
     same "$(calls source.c 'Front end')" 1
 }
 
+the_back_end_of_lto_has_names_that_repeat() {
+    write_source
+    echo 'extern "C" int f(const int *, int); int main(int count, char **) { return f(&count, 1); }' >main.cpp
+    compile -O2 -flto source.cpp main.cpp -o app
+    all_ended_in_order
+    same "$(calls main rtl-ira)" 1
+    jq -r 'select(.tags.stage == "lto" and .outer == null).kernel' log >found
+    has found 'app.ltrans0'
+    lacks found /tmp/cc
+}
+
 check_plugin "$gcc" -fplugin="$plugin"
 check scaling_takes_each_generated_function_as_a_point STATEMENTS "$gcc" -fplugin="$plugin"
 check passes_belong_to_a_function_or_to_the_file
 check a_pass_that_is_turned_off_has_no_row
 check a_size_is_the_number_of_statements
 check a_source_with_an_error_leaves_a_whole_record
-check the_demo_ranks_passes_and_functions demo-gcc 'tree-|rtl-'
+check the_back_end_of_lto_has_names_that_repeat
+[ "$2" ] || check the_demo_ranks_passes_and_functions demo-gcc 'tree-|rtl-'
 finish

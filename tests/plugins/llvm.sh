@@ -128,6 +128,37 @@ without_a_table_it_says_what_to_include() {
     has errors "include your table's header"
 }
 
+# Later versions of LLVM pass a unit that only dyn_cast can open.
+a_unit_need_not_be_an_any() {
+    write_user
+    cat >>user.cpp <<'END'
+struct Unit {};
+template <class To> struct llvm::CastInfo<To, const Unit> {
+    static const To *doCastIfPossible(Unit) { return nullptr; }
+};
+void begin(tks_llvm_::follower &passes) { passes.begin_pass("pass", Unit()); }
+END
+    compile_user -std=c++17 -fsyntax-only -DMEASURE_COMPILATION_TIME -isystem "$("llvm-config-$version" --includedir)"
+}
+
+a_plugin_that_is_named_twice_times_once() {
+    write_source
+    TICKSLOT_LOG=log "clang-$version" -fpass-plugin="$plugin" -fpass-plugin="$plugin" -O2 -c source.cpp
+    same "$(grep -c '"kernel":"source.cpp"' log) $(jq -s 'map(select(.counters != {})) | length' log)" '1 3'
+    lacks log '"stage"'
+}
+
+# It takes the kind of LTO, and the kernel around `main`.
+the_back_ends_of_lto_are_timed() {
+    write_source
+    echo 'extern "C" int f(const int *, int); int main(int count, char **) { return f(&count, 1); }' >main.cpp
+    "clang-$version" -O2 -flto="$1" -c source.cpp main.cpp
+    TICKSLOT_LOG=log "clang-$version" -O2 -flto="$1" -fuse-ld=lld -Wl,--load-pass-plugin="$plugin" source.o main.o
+    all_ended_in_order
+    same "$(jq -r 'select(.kernel == "main") | "\(.outer) \(.tags.stage)"' log | sort -u)" "$2 lto"
+    [ "$(calls main InstCombinePass)" -gt 0 ]
+}
+
 check a_size_is_counted_once_and_before_any_pass
 check managers_and_adaptors_get_no_row
 check analyses_nest_in_passes_under_the_hosts_scopes
@@ -145,5 +176,11 @@ check it_builds_with_llvms_own_flags
 check without_a_table_it_says_what_to_include
 check_plugin "clang-$version" -fpass-plugin="$plugin"
 check scaling_takes_each_generated_function_as_a_point INSTRUCTIONS "clang-$version" -fpass-plugin="$plugin"
+check a_plugin_that_is_named_twice_times_once
+if [ "$version" != 14 ]; then
+    check a_unit_need_not_be_an_any
+    check the_back_ends_of_lto_are_timed thin main.cpp
+    check the_back_ends_of_lto_are_timed full ld-temp.o
+fi
 check the_demo_ranks_passes_and_functions demo-clang '[A-Za-z]+Pass' LLVM="$version"
 finish

@@ -271,7 +271,7 @@ simdjson::error_code parse_mended(trace_reader &reader, string_view text, elemen
 simdjson::error_code parse(trace_reader &reader, string_view text, element &root) {
     constexpr bool copy_to_pad = false;
     auto error = reader.parser.parse(text.data(), text.size(), copy_to_pad).get(root);
-    if (error && error != simdjson::MEMALLOC && reader.is_known_trace)
+    if (error && error != simdjson::MEMALLOC)
         error = parse_mended(reader, text, root);
     return error;
 }

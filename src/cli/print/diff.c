@@ -576,7 +576,7 @@ void write_comparison_page(FILE *to, const comparison *c, const breakdown *where
     write_trees(&out, c);
     document costs = {0};
     add_costs(&costs, c, 0, COSTS_ON_A_PAGE);
-    write_document(&out, "costs", &costs);
+    write_document(&out, "moved_costs", &costs);
     write_page_function_changes(&out, c);
     end_answer(&out);
     fputs((const char *)comparison_page_after_data, to);

@@ -117,17 +117,26 @@ static cost_row sum_of(const cost_rows *rows) {
     return sum;
 }
 
+/* "107 files: 85.9 s in the front end, 28.1 s in the back end; 1 link: 3.5 s" */
+static void add_sums(document *doc, const overview *result) {
+    cost_row front = sum_of(&result->of_kind[FRONT_END_COST]),
+             back = sum_of(&result->of_kind[BACK_END_COST]);
+    cost_row links = sum_of(&result->of_kind[LINK_COST]);
+    uint64_t files = front.times > back.times ? front.times : back.times;
+    add_heading(doc, "%s",
+                files || links.times ? "" : "The traces tell of no front end, back end or link");
+    if (files)
+        add_words(doc, "%s: %s in the front end, %s in the back end", counted(files, "file").text,
+                  duration(front.ns).text, duration(back.ns).text);
+    if (links.times)
+        add_words(doc, "%s%s: %s", files ? "; " : "", counted(links.times, "link").text,
+                  duration(links.ns).text);
+}
+
 void add_overview(document *doc, const overview *result, size_t limit) {
     if (!result->book.subjects.count)
         return;
-    cost_row front = sum_of(&result->of_kind[FRONT_END_COST]),
-             links = sum_of(&result->of_kind[LINK_COST]);
-    cost_row back = sum_of(&result->of_kind[BACK_END_COST]);
-    add_heading(doc, "%s: %s in the front end, %s in the back end",
-                counted(front.times > back.times ? front.times : back.times, "file").text,
-                duration(front.ns).text, duration(back.ns).text);
-    if (links.times)
-        add_words(doc, "; %s: %s", counted(links.times, "link").text, duration(links.ns).text);
+    add_sums(doc, result);
     if (result->book.input->several_runs)
         add_hint(doc, "Each file counts once, at its fastest run.");
     for (size_t i = 0; i < COUNT_OF(rankings); i++)

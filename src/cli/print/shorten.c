@@ -36,7 +36,7 @@ typedef struct name_piece {
     const char *at;
     size_t size, depth;
     size_t rank; /* the lowest is kept first */
-    bool is_kept;
+    bool is_in_remark, is_kept;
 } name_piece;
 
 typedef LIST(name_piece) name_pieces;
@@ -60,7 +60,7 @@ static void add_pieces(name_pieces *pieces, const name_walk *token, size_t depth
     }
 }
 
-/* Brackets after a blank hold no arguments, but a remark such as "(unfinished)". */
+/* Brackets after a blank hold no arguments, but a remark such as "(unfinished)", or tags. */
 static name_pieces cut_into_pieces(const char *name, size_t width) {
     name_pieces pieces = {0};
     size_t remarks = 0;
@@ -68,12 +68,13 @@ static name_pieces cut_into_pieces(const char *name, size_t width) {
         if (!each.depth)
             remarks = each.kind == OPENING_TOKEN && each.at > name && each.at[-1] == ' ';
         add_pieces(&pieces, &each, minus(each.depth, remarks), at_most(width * 2 / 3, 36));
+        pieces.at[pieces.count - 1].is_in_remark = remarks && each.depth;
     }
     return pieces;
 }
 
 static bool parts_words(const name_piece *p) {
-    return !p->depth && *p->at == ' ';
+    return !p->depth && !p->is_in_remark && *p->at == ' ';
 }
 
 /* A run of pieces. */
@@ -100,7 +101,7 @@ static word main_word_of(const name_pieces *pieces) {
 }
 
 static bool ends_a_scope(const name_piece *p) {
-    return !p->depth && strchr("/\\:", *p->at);
+    return !p->depth && !p->is_in_remark && strchr("/\\:", *p->at);
 }
 
 static uint64_t hash_of_own_name(const name_pieces *pieces, word main_word) {
@@ -133,7 +134,7 @@ static size_t rank_word(name_pieces *pieces, size_t end, size_t least) {
             p->rank = least;
             return end;
         }
-        if (!p->depth && !strchr("<>()", *p->at))
+        if (!p->depth && !p->is_in_remark && !strchr("<>()", *p->at))
             from_end += p->size;
         if (ends_a_scope(p) && from_end < OF_SCOPES)
             from_end = OF_SCOPES;

@@ -663,6 +663,6 @@ addEventListener("keydown", goBack);
 redrawOnChange(address.read);
 
 document.querySelector("main").hidden = false;
-showFixedDocument("costs", data.costs);
+showFixedDocument("costs", data.moved_costs);
 address.follow(drawPage);
 showLinkedPart();
