@@ -21,8 +21,8 @@ a_build() {
         header /inc/part.h 1010 1100 && header /inc/big.h 1000 1105
         span InstantiateClass 1200 1207 'list<int>'
         span Frontend 0 $((1300 + more))
-        span OptFunction 3000 3005 _Z4sortIcEvT_
-        span Backend 3000 3020
+        span OptFunction $((1300 + more)) $((1305 + more)) _Z4sortIcEvT_
+        span Backend $((1300 + more)) $((1320 + more))
     } | traced >"$1/b.cpp.json"
 }
 

@@ -100,7 +100,7 @@ it_is_short_whatever_the_logs_and_says_what_it_left_out() {
     [ "$(wc -c <out)" -lt 12000 ] || fail "$(wc -c <out) bytes"
     exits 1 diff --markdown old new
     [ "$(wc -c <out)" -lt 12000 ] || fail "$(wc -c <out) bytes"
-    has out '^\| `start[\|]*…[\|]+end[1-8]` '
+    has out '^\| `[^`]*…[\|]+end[1-8]` '
     has out '^- Compared in 27 other tables: at the least, 7[45][.0-9]*% of the old time'
     has out '^- And 28 other notes on waiting'
     has out '^- Not listed: 27 totals'

@@ -24,7 +24,7 @@ NEEDS_test-installed-plugins = $(call clang_plugin_packages,22) lld-22 $(GCC_PLU
 test-installed-plugins: $(CONSUMER_PREFIX)/stamp
 	@$(call suite,installed-plugins,env BUILD=$(BUILD) sh tests/plugins/installed.sh)
 
-# Its g++ comes first on the PATH. The system's builds the plugin.
+# Its gcc comes first on the PATH. The system's builds the plugin.
 NEEDS_test-conda-gcc := conda:gxx libgmp-dev
 test-conda-gcc: $(CONSUMER_PREFIX)/stamp
-	@$(call suite,conda-gcc,env BUILD=$(BUILD) CXX=$(shell command -v g++) sh tests/plugins/gcc.sh g++ installed)
+	@$(call suite,conda-gcc,env BUILD=$(BUILD) CXX=$(shell command -v g++) sh tests/plugins/gcc.sh gcc installed)
