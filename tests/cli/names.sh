@@ -1,6 +1,6 @@
 #!/bin/sh
 # The names of C++: how a function's two names are joined, and how a long name is shortened.
-# shellcheck disable=SC2016 # the dollar signs are symbols'
+# shellcheck disable=SC2016,SC2119 # the dollar signs are symbols', and `imported` needs no option
 . tests/cli/traces.sh
 
 # joins SOURCE_NAME SYMBOL, and apart likewise.
@@ -41,6 +41,8 @@ with_llvm() { needs_llvm && "$@"; }
 a_symbol_that_cannot_be_read_is_counted() {
     span OptFunction 0 1 _Znot_mangled | imported
     has err '1 name stayed mangled'
+    span OptFunction 0 1 '??@a6a285da2eea70dba6b578022be61d81@' | imported
+    lacks err mangled
 }
 
 a_namespace_that_the_front_end_writes_is_not_inline() {
@@ -72,6 +74,17 @@ instances_that_differ_only_in_an_enumerator_join_neither() {
         span OptFunction 10 20 _Z1fIL1E1EEvv && span OptFunction 20 40 _Z1fIL1E10EEvv
     } | imported
     same "$(records 'select(.outer).wall_ns / 1000')" '1; 10; 2; 20'
+}
+
+# in_a_coarse_trace SOURCE_NAME SYMBOL TIMES: granularity has dropped other names.
+in_a_coarse_trace() {
+    { span InstantiateFunction 0 1 "$1" && span OptFunction 1 3 "$2" && total 'CodeGen Function' 0; } | imported
+    same "$(records 'select(.outer).wall_ns / 1000')" "$3"
+}
+
+a_bare_name_joins_nothing_in_a_coarse_trace() {
+    { span ParseFunctionDefinition 0 1 f && span OptFunction 1 3 _Z1fv && total 'CodeGen Function' 0; } | imported
+    kernels_are 'a 1; f() 2'
 }
 
 a_thunk_is_not_its_function() {
@@ -178,6 +191,13 @@ check a_namespace_that_the_front_end_writes_is_not_inline
 check an_outermost_namespace_is_inline_only_if_the_trace_has_every_function
 check each_instance_goes_with_its_own_symbol
 check instances_that_differ_only_in_an_enumerator_join_neither
+check in_a_coarse_trace fmt::format _ZN3fmt3v126formatEv 3
+check in_a_coarse_trace 'std::vector<int>::push_back' _ZNSt6vectorIiSaIiEE9push_backEOi 3
+check in_a_coarse_trace app::run _ZN3app6detail3runEv '1; 2'
+check in_a_coarse_trace geo::length _ZN3geo4Vec36lengthEv '1; 2'
+check in_a_coarse_trace 'T<int>::f' _ZN1TIJicEE1fEv '1; 2'
+check apart 'P<8>::run' _ZN1PILi8EE4Impl3runEv
+check a_bare_name_joins_nothing_in_a_coarse_trace
 check a_thunk_is_not_its_function
 for width in file 80 120; do check like_names_show_where_they_differ $width; done
 check a_path_keeps_its_file_and_the_folder_that_differs

@@ -62,10 +62,10 @@ a_header_that_includes_itself_counts_once() {
     is "$(rows headers)" 'a.h 10 1 b.h 4 1'
 }
 
-a_unity_builds_sources_are_no_headers() {
+an_included_source_file_counts_as_a_header() {
     { header table.c 2 3 && header a.h 1 5 && header a.cpp 0 10; } | imported
     run overview --json log
-    is '.headers[] | .name, .chains[].via' 'a.h [] table.c ["a.h"]'
+    is '.headers[] | .name, .chains[].via' 'a.cpp [] a.h ["a.cpp"] table.c ["a.cpp","a.h"]'
 }
 
 # is_in_set NAME SET
@@ -211,7 +211,7 @@ check is_one_header /usr/bin/../lib//gcc/./../../include/a.h /usr/include/a.h
 check is_one_header ../../a/../b.h ../../b.h
 check is_one_header 'C:\\src\\a\\..\\b.h' C:/src/b.h
 check a_header_that_includes_itself_counts_once
-check a_unity_builds_sources_are_no_headers
+check an_included_source_file_counts_as_a_header
 check is_in_set 'std::vector<std::pair<int, int>>::emplace<int>' 'std::vector<$>::emplace<$>'
 check is_in_set 'std::operator<<<char, (1 > 2)>' 'std::operator<<<$>'
 check is_in_set 'operator<<void (*)() -> int>' 'operator<<$>'

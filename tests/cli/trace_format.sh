@@ -1,5 +1,6 @@
 #!/bin/sh
 # `import` on what Chrome's trace format allows, and clang never writes.
+# shellcheck disable=SC2119 # `imported` needs no option
 . tests/cli/traces.sh
 
 # event PHASE NAME TS [MEMBERS]
@@ -65,6 +66,12 @@ an_async_span_may_end_elsewhere() {
 events_may_stand_in_any_order() {
     { event E '' 30 && event B inner 10 && event B outer 0 && event E '' 20; } | plain
     paths_are 'outer 20000 outer;inner 10000'
+    { event B child 0 && event E child 10 && event B parent 0 && event E parent 100; } | plain
+    paths_are 'parent 90000 parent;child 10000'
+    { event B b 100 && event E '' 300 && event B a 0 && event E '' 100; } | plain
+    paths_are 'a 100000 b 200000'
+    { event B inner 10 && event B outer 0 && event E '' 20 && event E '' 30; } | plain
+    paths_are 'outer 20000 outer;inner 10000'
 }
 
 a_tie_nests_by_the_writers_habit() {
@@ -106,11 +113,22 @@ an_end_with_no_beginning_is_counted() {
 }
 
 another_tools_kernels_are_timers() {
-    { whole gemm 0 5 '"cat":"kernel","args":{"key":"1"}' && whole idle 5 1 '"cat":"tickslot"'; } | plain
+    {
+        event M thread_name 0 '"args":{"name":"stream 7, GPU 0"}'
+        whole gemm 0 5 '"cat":"kernel","args":{"key":"1"}' && whole idle 5 1 '"cat":"tickslot"'
+    } | plain
     kernels_are 'a 6'
     timers_are 'gemm 1 5 5 idle 1 1 1'
     run import --event kernel a.json -o log
     same "$(records '"\(.kernel) \(.key)"')" 'gemm null; null null'
+}
+
+only_llvms_own_events_have_its_meaning() {
+    {
+        whole 'Total loss' 5 3 '"args":{"count":2}'
+        event b read 0 '"cat":"Source","id":1' && event e read 9 '"cat":"Source","id":1,"tid":2'
+    } | plain
+    timers_are 'Total loss 1 3 3 read 1 9 9'
 }
 
 # the_subject_is NAME ARGS
@@ -183,6 +201,7 @@ check what_python_and_javascript_write_is_read
 check a_span_with_no_length_is_still_open
 check an_end_with_no_beginning_is_counted
 check another_tools_kernels_are_timers
+check only_llvms_own_events_have_its_meaning
 check the_subject_is a.ts '"kind":"x","fileName":"b.ts","path":"a.ts"'
 check the_subject_is _Z1fv '"functionArgs":"_Z1fv","location":"CMakeLists.txt:3"'
 check the_subject_is //lib:a '"mnemonic":"CppCompile","target":"//lib:a"'

@@ -44,7 +44,7 @@ timers_are() {
 # is_refused MESSAGE: for the file bad.json.
 is_refused() {
     echo earlier >log
-    small_trace >good.json
+    small_trace 100 >good.json
     exits 2 import good.json bad.json -o log
     has err "bad.json.*$1"
     same "$(cat log)" earlier

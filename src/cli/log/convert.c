@@ -182,8 +182,9 @@ static void write_file_record(const track_writer *w, json_writer *out, new_recor
 }
 
 static bool looks_mangled(const char *name) {
+    bool is_hash = !strncmp(name, "??@", 3); /* MSVC's, in place of a very long name */
     return !strncmp(name, "_Z", 2) || !strncmp(name, "_RN", 3) || !strncmp(name, "_RI", 3) ||
-           *name == '?';
+           (*name == '?' && !is_hash);
 }
 
 /* Last to first, since a record must come before that of the kernel around it. */

@@ -33,16 +33,6 @@ const char *name_of_header(dictionary *names, const char *path) {
     return name;
 }
 
-/* A unity build includes its source files. What those include is as good as direct. */
-static bool is_source_file(const char *path) {
-    static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".m", ".mm", ".cu"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(endings); i++)
-        if (!strcmp(dot, endings[i]))
-            return true;
-    return false;
-}
-
 /* ---- The spans ---- */
 
 typedef LIST(int64_t) open_ends;
@@ -107,7 +97,7 @@ static void pick(picker *p, const span *each, event_role role, size_t function) 
         sum_of_file(p, LINK_COST)->part_ns += length_of(each);
         break;
     case INCLUDES_FILE:
-        if (each->subject && (depth_among(&p->headers, each) || !is_source_file(each->subject)))
+        if (each->subject)
             pick_nested(p, each, HEADER_COST, name_of_header(&p->functions->names, each->subject));
         break;
     case INSTANTIATES_CLASS:

@@ -7,7 +7,8 @@
  *
  * A symbol is a function, under its demangled name. A qualified name joins a symbol if each is the
  * other's one nearest. Otherwise, as with overloads, it is a function of its own. A bare name joins
- * the one function that has it, if it was parsed once; otherwise it belongs to no function. */
+ * the one function that has it, if it was parsed once and no spans are missing; otherwise it
+ * belongs to no function. */
 #include "convert.h"
 #include "spelling.h"
 
@@ -120,8 +121,7 @@ static bool names_a_source(const finder *f, const span *each) {
 }
 
 /* For now, each of their spans gets its name's place among the sources. */
-static void find_sources(finder *f, namespace_census *census) {
-    uint64_t emitted = 0, all_emitted = 0;
+static void find_sources(finder *f) {
     for (size_t i = 0; i < f->track->span_count; i++) {
         const span *each = &f->track->spans[i];
         if (!names_a_source(f, each))
@@ -129,12 +129,7 @@ static void find_sources(finder *f, namespace_census *census) {
         f->found.of_span[i] = number_of(&f->source_names, each->subject, strlen(each->subject));
         if (f->found.of_span[i] == f->sources.count)
             PUSH(f->sources, new_candidate(each->subject));
-        if (role_of(f, each) == EMITS_FUNCTION) {
-            emitted++;
-            all_emitted = f->from->names[each->event].total_count;
-        }
     }
-    census->is_whole = all_emitted && emitted >= all_emitted;
 }
 
 static void note_distance(candidate *c, size_t other, size_t distance) {
@@ -173,7 +168,7 @@ static void measure_against(finder *f, size_t source, const index_list *symbols)
     }
     for (size_t i = 0; i < symbols->count; i++) {
         candidate *symbol = &f->symbols.at[symbols->at[i]];
-        size_t distance = distance_between(ours->plain, symbol->plain);
+        size_t distance = distance_between(ours->plain, symbol->plain, f->from->how_complete);
         note_distance(ours, symbols->at[i], distance);
         note_distance(symbol, source, distance);
     }
@@ -263,8 +258,8 @@ static size_t function_of_source(finder *f, size_t source) {
 }
 
 static void join_sources(finder *f) {
-    namespace_census census = {0};
-    find_sources(f, &census);
+    namespace_census census = {.of_trace = f->from->how_complete};
+    find_sources(f);
     if (f->sources.count && f->symbols.count)
         find_nearest(f, &census);
     free_index_map(&census.in_sources);
@@ -329,7 +324,8 @@ track_functions find_functions(const trace *from, const span_track *track) {
     for (size_t i = 0; i < f.found.names.keys.count; i++)
         PUSH(f.symbols, new_candidate(f.found.names.keys.at[i].bytes));
     join_sources(&f);
-    join_bare_names(&f);
+    if (from->how_complete != LACKS_SPANS)
+        join_bare_names(&f);
     free_candidates(&f.symbols);
     free_candidates(&f.sources);
     free_dictionary(&f.source_names);

@@ -33,7 +33,7 @@ event_role role_of(string_view event) {
 // Our own tracks are named "worker 4712, timers". Null for any other.
 const char *own_table_in(const char *thread_name) {
     const char *comma = std::strrchr(thread_name, ',');
-    if (!comma || comma[1] != ' ')
+    if (!comma || comma[1] != ' ' || std::strchr(comma + 2, ' '))
         return nullptr;
     string_view thread(thread_name, static_cast<size_t>(comma - thread_name));
     size_t space = thread.find_last_not_of("0123456789");
@@ -138,7 +138,7 @@ uint32_t span_collector::number_of(string_view name) {
         if (entry == now.name_numbers.end()) {
             string_view kept(keep(name), name.size());
             entry = now.name_numbers.emplace(kept, now.names.size()).first;
-            now.names.push_back({kept.data(), role_of(name), 0, 0});
+            now.names.push_back({kept.data(), role_of(name), 0, 0, 0});
         }
         recent = &*entry;
     }
@@ -168,6 +168,7 @@ span span_collector::begin_span(const trace_event &e, uint32_t track) {
     made.name = made.event = number_of(e.name);
     made.category = e.category.empty() ? 0 : number_of(e.category);
     made.order = now.events;
+    now.names[made.event].event_count++;
     made.identity = e.identity;
     if (e.subject.empty())
         return made;
@@ -200,7 +201,7 @@ void span_collector::add_total(const trace_event &e) {
 }
 
 void span_collector::add_edge(const trace_event &e, bool is_end, bool is_async) {
-    bool is_loose = is_async && e.category == "Source";
+    bool is_loose = is_async && e.category == "Source" && e.name == "Source";
     edge made{};
     made.pid = e.pid;
     made.is_end = is_end;
@@ -235,7 +236,7 @@ void span_collector::begin(size_t events) {
 
 // S and F are the older spelling of b and e.
 void span_collector::add(const trace_event &e) {
-    if (e.phase == 'X' && e.count >= 0)
+    if (e.phase == 'X' && e.count >= 0 && !e.ts.whole && e.category.empty())
         add_total(e);
     else if (e.phase == 'X')
         add_whole(e);
@@ -286,20 +287,42 @@ void span_collector::join_edges(const edge &beginning, const edge &end, bool par
     spans.push_back(whole);
 }
 
-// Among the edges with one key, an end goes with the latest open beginning. Those left over stay.
-// Clang writes both halves of a `Source` at its end, so there the file's order settles ties.
+// Some writers give both halves of a span at its end. Then only the file's order settles ties.
+bool span_collector::nest_as_written(const edge *first, const edge *end) {
+    std::vector<const span *> open;
+    for (const edge *each = first; each < end; each++) {
+        if (!open.empty() && each->half.begin_ns < open.back()->begin_ns)
+            return false;
+        if (!each->is_end)
+            open.push_back(&each->half);
+        else if (open.empty() || (each->half.name && each->half.name != open.back()->name))
+            return false;
+        else
+            open.pop_back();
+    }
+    return true;
+}
+
+// Among the edges with one key, an end goes with the latest open beginning: in the file's order if
+// that makes sense, and else by time. Those left over stay.
 template <typename keyer> void span_collector::pair_edges(keyer key_of, bool parents_first) {
-    auto place_of = [&](const edge &e) {
-        return std::tuple(key_of(e), e.half.kind == LOOSE_SPAN ? 0 : e.half.begin_ns, e.half.order);
+    auto by_key = [&](const edge &a, const edge &b) {
+        return std::pair(key_of(a), a.half.order) < std::pair(key_of(b), b.half.order);
     };
-    auto in_order = [&](const edge &a, const edge &b) { return place_of(a) < place_of(b); };
-    if (!std::is_sorted(now.edges.begin(), now.edges.end(), in_order))
-        std::sort(now.edges.begin(), now.edges.end(), in_order);
+    auto by_time = [](const edge &a, const edge &b) { return a.half.begin_ns < b.half.begin_ns; };
+    edge *last = now.edges.data() + now.edges.size();
+    if (!std::is_sorted(now.edges.data(), last, by_key))
+        std::sort(now.edges.data(), last, by_key);
+    for (edge *first = now.edges.data(), *end = first; first < last; first = end) {
+        while (end < last && key_of(*end) == key_of(*first))
+            end++;
+        if (!nest_as_written(first, end))
+            std::stable_sort(first, end, by_time);
+    }
     size_t left = 0;
     for (const edge &each : now.edges) {
         const edge *open = left ? &now.edges[left - 1] : nullptr;
-        bool ends_it = each.is_end && open && !open->is_end && key_of(*open) == key_of(each) &&
-                       open->half.begin_ns <= each.half.end_ns;
+        bool ends_it = each.is_end && open && !open->is_end && key_of(*open) == key_of(each);
         if (ends_it) {
             join_edges(*open, each, parents_first);
             left--;
@@ -389,6 +412,10 @@ trace span_collector::finish(uint64_t epoch_us) {
     made.name_count = now.names.size();
     uint64_t first_us = epoch_us + now.origin.whole;
     made.epoch_ns = epoch_us && first_us < INT64_MAX / 2000 ? first_us * 1000 : 0;
+    made.how_complete = now.largest_total.phase ? HAS_ALL_SPANS : NOT_TOLD;
+    for (const span_name &name : now.names)
+        if (name.event_count < name.total_count)
+            made.how_complete = LACKS_SPANS;
     made.other_events = now.other_events;
     made.stray_ends = now.stray_ends;
     made.is_cut_short = now.has_limit_mark;

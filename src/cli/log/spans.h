@@ -91,6 +91,7 @@ class span_collector {
 
     bool writes_parents_first(bool is_llvms) const;
     void join_edges(const edge &beginning, const edge &end, bool parents_first);
+    static bool nest_as_written(const edge *first, const edge *end);
     template <typename keyer> void pair_edges(keyer key_of, bool parents_first);
     void pair_all_edges(bool parents_first);
     void end_open_spans();

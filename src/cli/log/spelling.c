@@ -30,15 +30,31 @@ void count_namespaces(index_map *counts, name_part name) {
     }
 }
 
-/* The front end does write one where a name would otherwise be ambiguous. */
-static bool is_inline_namespace(namespace_census *census, const name_walk *token, bool is_inner) {
-    enum { NEXT_TO_NEVER = 10 };
-    if (!(is_inner || census->is_whole) || token->at[token->size] != ':' ||
-        !may_be_inline(token->at, token->size))
+/* "v12", "__1", "lts_20240722" */
+static bool looks_like_a_version(const name_walk *word) {
+    bool is_capitalised = *word->at >= 'A' && *word->at <= 'Z';
+    return !is_capitalised && strcspn(word->at, "0123456789:") < word->size;
+}
+
+/* Where spans are missing, the front end may merely have had no occasion to write a scope. And a
+ * namespace is never inside a template. */
+static bool can_tell_if_inline(completeness of_trace, const name_walk *word, const char *name) {
+    bool is_inner = word->at >= name + strlen("a::") && word->at[-1] == ':';
+    if (is_inner && word->at[-3] == '>')
         return false;
-    size_t in_symbols = *count_for(&census->in_symbols, token->at, token->size);
-    return in_symbols &&
-           in_symbols > NEXT_TO_NEVER * *count_for(&census->in_sources, token->at, token->size);
+    if (of_trace == LACKS_SPANS)
+        return looks_like_a_version(word);
+    return is_inner || of_trace == HAS_ALL_SPANS;
+}
+
+/* The front end does write one where a name would otherwise be ambiguous. */
+static bool is_inline_namespace(namespace_census *census, const name_walk *word, const char *name) {
+    enum { NEXT_TO_NEVER = 10 };
+    if (word->at[word->size] != ':' || !may_be_inline(word->at, word->size) ||
+        !can_tell_if_inline(census->of_trace, word, name))
+        return false;
+    size_t in_symbols = *count_for(&census->in_symbols, word->at, word->size);
+    return in_symbols > NEXT_TO_NEVER * *count_for(&census->in_sources, word->at, word->size);
 }
 
 /* ---- The plain form ---- */
@@ -224,8 +240,7 @@ static void put_name(tks_text *plain, const char *function, name_part name,
     s.is_msvcs =
         follows(function, name.start, "__cdecl ") || follows(function, name.start, "__thiscall ");
     while (next_token(&s.token) && s.token.at < name.end) {
-        bool is_inner = s.token.at > name.start && s.token.at[-1] == ':';
-        if (s.token.kind == WORD_TOKEN && is_inline_namespace(census, &s.token, is_inner))
+        if (s.token.kind == WORD_TOKEN && is_inline_namespace(census, &s.token, name.start))
             next_token(&s.token);
         else if (*s.token.at != ' ')
             put_token(&s);
@@ -289,6 +304,7 @@ typedef struct reading {
     const char *brief, *full; /* the front end's, and the symbol's */
     size_t distance;
     int depth;
+    completeness of_trace;
 } reading;
 
 static size_t read_both(reading r, const char *brief_end);
@@ -297,7 +313,7 @@ static size_t read_both(reading r, const char *brief_end);
  * So they only help to choose. */
 static void pass_parameters(reading *r) {
     enum { OTHER_PARAMETERS = 1 << 20 };
-    reading inside = {r->brief + 1, r->full + 1, .depth = 1};
+    reading inside = {r->brief + 1, r->full + 1, .depth = 1, r->of_trace};
     r->brief = end_of(inside.brief, true);
     r->full = end_of(inside.full, true);
     size_t distance = read_both(inside, r->brief);
@@ -305,12 +321,24 @@ static void pass_parameters(reading *r) {
     r->depth++;
 }
 
+/* The arguments of a pack look just like defaults. A whole trace has their own name too, which is
+ * nearer. */
+static bool may_be_defaults(const reading *r) {
+    static const char *const usual[] = {",std::allocator<", ",std::char_traits<",
+                                        ",std::default_delete<", ",std::less<", ",std::hash<"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (begins_with(r->full, usual[i]))
+            return true;
+    return r->of_trace != LACKS_SPANS;
+}
+
 /* Passes over what only the symbol has, or has in other words. False if there is none here. */
 static bool pass_difference(reading *r) {
     const char *full = r->full;
     bool begins_argument = r->depth && strchr("<,", full[-1]);
     bool is_value = *full == *CAST_MARK || is_digit(*full) || *full == '-';
-    if (*r->brief == '>' && r->brief[1] && (*full == ',' || begins_argument)) {
+    if (*r->brief == '>' && r->brief[1] && (*full == ',' || begins_argument) &&
+        may_be_defaults(r)) {
         r->full = end_of(full, true); /* default arguments, which a function's own list has */
     } else if (begins_argument && is_value && !is_digit(*r->brief) && *r->brief != '-') {
         r->brief = end_of(r->brief, false);
@@ -349,8 +377,8 @@ static size_t read_both(reading r, const char *brief_end) {
     }
 }
 
-size_t distance_between(const char *source, const char *symbol) {
-    return read_both((reading){source, symbol, 0, 0}, strchr(source, '\0'));
+size_t distance_between(const char *source, const char *symbol, completeness of_trace) {
+    return read_both((reading){source, symbol, 0, 0, of_trace}, strchr(source, '\0'));
 }
 
 name_part bare_name_in(name_part name) {

@@ -10,13 +10,15 @@
 #define CLI_LOG_SPELLING_H
 
 #include "../base/names.h"
+#include "trace.h"
 
 /* The front end leaves inline namespaces out, and a symbol does not say which those are. So they
- * are known by that: symbols have them, and the front end next to never does. It starts as zeros.
+ * are known by that: symbols have them, and the front end next to never does. It starts as zeros,
+ * but for the last.
  */
 typedef struct namespace_census {
     index_map in_symbols, in_sources; /* how often each word stands before "::" */
-    bool is_whole; /* the front end names every function, so even an outermost scope is seen */
+    completeness of_trace;
 } namespace_census;
 
 void count_namespaces(index_map *counts, name_part name);
@@ -26,7 +28,7 @@ void count_namespaces(index_map *counts, name_part name);
 char *spell(const char *function, name_part name, namespace_census *census);
 
 /* Of two plain forms: 0 if they are the same, and NONE if they cannot be one function. */
-size_t distance_between(const char *source, const char *symbol);
+size_t distance_between(const char *source, const char *symbol, completeness of_trace);
 
 /* Two plain forms at any distance have the same outline. They have the same detail too, unless one
  * of them has none: then it is 0. */

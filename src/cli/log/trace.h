@@ -62,6 +62,7 @@ typedef struct span_name {
     const char *text;
     event_role role;
     uint64_t total_ns, total_count; /* by its `Total` event, or 0 */
+    uint64_t event_count;
 } span_name;
 
 /* What a kernel of our own timeline says of itself. */
@@ -80,6 +81,9 @@ typedef struct span_track {
     size_t span_count; /* may be 0 */
 } span_track;
 
+/* What LLVM's totals say of the spans that were too short to be written. */
+typedef enum completeness { NOT_TOLD, HAS_ALL_SPANS, LACKS_SPANS } completeness;
+
 typedef struct trace {
     const span_track *tracks;
     const span_name *names;
@@ -88,8 +92,9 @@ typedef struct trace {
     uint64_t epoch_ns;   /* the time of day of its first event; 0 if it does not say */
     size_t other_events; /* those that are no part of a span, nor name a thread or process */
     size_t stray_ends;   /* of spans that never began */
-    bool has_details;    /* its subjects are LLVM's */
-    bool is_cut_short;   /* our own timeline reached its size limit */
+    completeness how_complete;
+    bool has_details;  /* its subjects are LLVM's */
+    bool is_cut_short; /* our own timeline reached its size limit */
 } trace;
 
 typedef enum trace_outcome { TRACE_READ, NOT_A_TRACE, BAD_TRACE } trace_outcome;
