@@ -151,6 +151,9 @@ each_side_gets_its_own_traces() {
     exits 1 ab --together --json -n 2 --timer Frontend --import build --rename '.*/=' \
         'cp 1000.trace build/old/a.json' 'cp 3000.trace build/new/a.json'
     is '.paired, (.rows[0] | .old_self_ns, .self_ns)' 'true 1000000 3000000'
+    exits 1 ab --together -n 2 --timer Frontend --import build --rename '.*/=' \
+        'cp 1000.trace build/old/a.json' 'cp 3000.trace build/new/a.json'
+    has out "shared a core, so the traces' times are about twice"
     exits 2 ab --together --import build 'cp 1000.trace build/a.json' 'cp 3000.trace build/a.json'
     has err 'either command may have written build/a.json'
 }

@@ -74,7 +74,9 @@ typedef struct private_folder {
     struct private_folder *next;
 } private_folder;
 
-/* In TMPDIR if `parent` is null. It is removed at exit, if not before. Null if it cannot be made.
+/* TMPDIR, or else /tmp. */
+const char *temporary_folder(void);
+/* In that if `parent` is null. It is removed at exit, if not before. Null if it cannot be made.
  */
 private_folder *new_private_folder(const char *parent, const char *purpose);
 /* The same in TMPDIR, but it exits if there can be none. */

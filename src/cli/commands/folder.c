@@ -12,15 +12,18 @@ static void remove_all_folders(void) {
         remove_private_folder(folders);
 }
 
+const char *temporary_folder(void) {
+    const char *named = getenv("TMPDIR");
+    return named && *named ? named : "/tmp";
+}
+
 private_folder *new_private_folder(const char *parent, const char *purpose) {
     static bool is_registered;
     if (!is_registered)
         atexit(remove_all_folders);
     is_registered = true;
 
-    if (!parent)
-        parent = getenv("TMPDIR");
-    char *pattern = formatted("%s/tickslot-%s.%ld.XXXXXX", parent && *parent ? parent : "/tmp",
+    char *pattern = formatted("%s/tickslot-%s.%ld.XXXXXX", parent ? parent : temporary_folder(),
                               purpose, (long)getpid());
     char *path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     DIR *listing = path ? opendir(path) : NULL;

@@ -30,13 +30,12 @@ static char *path_to_replace(const char *name) {
 }
 
 log_file open_log(const char *name, bool appends) {
-    const char *temporary = getenv("TMPDIR");
     log_file log = {.appends = appends};
     if (name) {
         log.path = path_to_replace(name);
         log.name = formatted("%s", name);
     }
-    log.file = open_scratch_draft(temporary && *temporary ? temporary : "/tmp");
+    log.file = open_scratch_draft(temporary_folder());
     if (strstr(log.file->path, "%p"))
         die("%s: the library would take the %%p in this path for a process id", log.file->path);
     return log;

@@ -157,6 +157,10 @@ static void add_extent(document *doc, const comparison *c) {
     if (c->rows.runs_by_turns)
         add_words(doc, ", and %zu a side by turns for elapsed time", c->rows.runs_by_turns);
     add_words(doc, "; %s compared.", counted(c->rows.kernels.count, "named kernel").text);
+    if (plan->is_paired && counts_elapsed_time(c->input->book))
+        add_note(
+            doc,
+            "The two shared a core, so the traces' times are about twice those of a run alone.");
 }
 
 /* Rounded down, so that 100% means all. */
