@@ -28,6 +28,12 @@ a_name_that_fits_two_functions_joins_neither() {
     kernels_are 'a 8; f 2; f(double) 30; f(int) 10; g 1'
 }
 
+# twice EVENT SOURCE_NAME SYMBOL KERNELS
+twice() {
+    { span "$1" 0 1 "$2" && span "$1" 1 3 "$2" && span OptFunction 3 7 "$3"; } | imported
+    kernels_are "$4"
+}
+
 # is_called SYMBOL NAME
 is_called() {
     span OptFunction 0 1 "$1" | imported
@@ -162,6 +168,10 @@ check apart 'two<int, int>' _Z3twoIicEvv
 check apart f _ZN1n1fEv
 check apart f _Znot_mangled
 check a_name_that_fits_two_functions_joins_neither
+check twice 'CodeGen Function' f _Z1fi 'a 0; f 3; f(int) 4'
+check twice InstantiateFunction 'T<int>::T' _ZN1TIiEC2Ei 'T<int>::T 3; T<int>::T(int) 4; a 0'
+check twice 'CodeGen Function' 'T<int>::T' _ZN1TIiEC2Ei 'T<int>::T(int) 7; a 0'
+check twice 'CodeGen Function' 'T::~T' _ZN1TD2Ev 'T::~T() 7; a 0'
 check joins std::f _ZNSt3__11fEv
 check joins __1 _Z3__1v
 check joins fmt::format _ZN3fmt3v126formatEv

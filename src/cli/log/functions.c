@@ -18,9 +18,10 @@
 typedef struct candidate {
     const char *name;
     name_part qualified, bare;
-    char *plain;     /* null if no name from the other end can be like it */
-    size_t nearest;  /* from the other end; or NONE, or SEVERAL */
-    size_t distance; /* to that */
+    char *plain;                      /* null if no name from the other end can be like it */
+    size_t nearest;                   /* from the other end; or NONE, or SEVERAL */
+    size_t distance;                  /* to that */
+    size_t instantiations, emissions; /* by the front end */
 } candidate;
 
 typedef LIST(candidate) candidate_list;
@@ -129,7 +130,16 @@ static void find_sources(finder *f) {
         f->found.of_span[i] = number_of(&f->source_names, each->subject, strlen(each->subject));
         if (f->found.of_span[i] == f->sources.count)
             PUSH(f->sources, new_candidate(each->subject));
+        candidate *source = &f->sources.at[f->found.of_span[i]];
+        source->instantiations += role_of(f, each) == INSTANTIATES_FUNCTION;
+        source->emissions += role_of(f, each) == EMITS_FUNCTION;
     }
+}
+
+/* Only a constructor or destructor is emitted in several forms. */
+static bool is_overloaded(const candidate *source) {
+    return source->instantiations > 1 ||
+           (source->emissions > 1 && !is_named_after_its_class(source->qualified));
 }
 
 static void note_distance(candidate *c, size_t other, size_t distance) {
@@ -252,7 +262,7 @@ static void find_nearest(finder *f, namespace_census *census) {
 
 static size_t function_of_source(finder *f, size_t source) {
     const candidate *c = &f->sources.at[source];
-    if (c->nearest < SEVERAL && f->symbols.at[c->nearest].nearest == source)
+    if (c->nearest < SEVERAL && f->symbols.at[c->nearest].nearest == source && !is_overloaded(c))
         return c->nearest;
     return number_of(&f->found.names, c->name, strlen(c->name));
 }

@@ -388,3 +388,9 @@ name_part bare_name_in(name_part name) {
             bare = (name_part){each.at, each.at + each.size};
     return bare;
 }
+
+bool is_named_after_its_class(name_part name) {
+    name_part own = bare_name_in(name), scope = bare_name_in((name_part){name.start, own.start});
+    return own.end - own.start == scope.end - scope.start &&
+           !memcmp(own.start, scope.start, (size_t)(own.end - own.start));
+}

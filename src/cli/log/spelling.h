@@ -40,5 +40,6 @@ likeness likeness_of(const char *plain);
 
 /* Its last word, without scope or template arguments. */
 name_part bare_name_in(name_part name);
+bool is_named_after_its_class(name_part name);
 
 #endif
