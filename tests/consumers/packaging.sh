@@ -62,7 +62,7 @@ install_honours_the_toolchain_and_needs_no_simdjson() {
         grep -aq 'clang.*FROM_CFLAGS' "$library"
     done
     grep -aq /from-ldflags prefix/lib/libtickslot.so
-    same "$(ls prefix/bin)" tickslot-gen
+    same "$(cd prefix/bin && echo *)" 'tickslot-gen tickslot-plugin'
 }
 
 the_tarball_builds_and_installs_without_git() {
