@@ -7,6 +7,11 @@ wine=$*
 programs=$BUILD/windows-$toolchain
 ROUNDS=100
 
+# Wine's server ends soon after its last program, and one that connects just then may be turned away.
+# So an idle program runs for as long as this script does.
+# shellcheck disable=SC2086 # a command with its arguments
+(while kill -0 $$; do sleep 1; done | $wine cmd) >/dev/null 2>&1 &
+
 builds() {
     cmake -G Ninja -S "$ROOT/tests/windows" -B "$programs" -DCMAKE_BUILD_TYPE=Release \
         -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
