@@ -45,8 +45,10 @@ needs_llvm() { [ -n "$(sed -n 2p "$BUILD/demangler.flags")" ] || skip "the comma
 with_llvm() { needs_llvm && "$@"; }
 
 a_symbol_that_cannot_be_read_is_counted() {
-    span OptFunction 0 1 _Znot_mangled | imported
-    has err '1 name stayed mangled'
+    for symbol in _Znot_mangled _RNot_mangled _RIs_not_mangled '?not_mangled'; do
+        span OptFunction 0 1 "$symbol" | imported
+        has err '1 name stayed mangled'
+    done
     span OptFunction 0 1 '??@a6a285da2eea70dba6b578022be61d81@' | imported
     lacks err mangled
 }
@@ -185,6 +187,21 @@ check joins 'use(size_t)::(lambda)::operator()' '_ZZ3usemENK3$_0clEi'
 check joins 'g(int)::(anonymous class)::operator()' _ZZ1gIiEvT_ENKUlvE_clEv
 check joins 'S::operator<<' _ZN1SlsEi
 check joins 'S::operator->' _ZN1SptEv
+check joins 'S::operator[]' _ZN1SixEi
+check joins 'S::operator,' _ZN1ScmEi
+check joins 'S::operator<=<int>' _ZN1SleIiEEbT_
+check joins 'S::operator><int>' _ZN1SgtIiEEbT_
+check joins 'e<E::low>' _Z1eIL1En1EEiv
+check joins 'sh<(short)-2>' _Z2shILsn2EEiv
+check joins 'arr<int[3]>' _Z3arrIA3_iEiv
+check joins 'arr<int (*)(int, char)>' _Z3arrIPFiicEEiv
+check joins 'ar<S *>' _Z2arIP1SEDTclptfp_1mEET_
+check with_llvm joins 'lt<1>' _Z2ltILi1EE1BIXltT_Li3EEEv
+check with_llvm joins 'le<1>' _Z2leILi1EE1BIXleT_Li3EEEv
+check with_llvm joins 'gt<1>' _Z2gtILi1EE1BIXgtT_Li3EEEv
+check with_llvm joins 'shl<1>' _Z3shlILi1EE1BIXnelsT_Li3ELi0EEEv
+check apart 'sh<(short)-2>' _Z2shILsn3EEiv
+check apart 'f<-1>' _Z1fIL1E1EEvv
 check joins f _ZL1fv.llvm.123456
 check apart 'f<int>' _Z1fIJicEEvv
 check apart f _Z1fIiEvv
@@ -193,6 +210,13 @@ check with_llvm joins n::f '?f@n@@YAHH@Z'
 check with_llvm joins 'vec<S>::vec' '??0?$vec@US@@@@QEAA@XZ'
 check with_llvm joins 'same<unsigned long long>' '??$same@_K@@YA_K_K@Z'
 check with_llvm joins 'use(int)::(lambda)::operator()' '??R<lambda_0>@?0??use@@YAHH@Z@QEBA?A?<auto>@@H@Z'
+check with_llvm joins 'V<int>::~V' '??1?$V@H@@QAE@XZ'
+check with_llvm joins 'V<int>::V<char>' '??$?0D@?$V@H@@QAE@D@Z'
+check with_llvm joins 'V<int>::put<int>' '??$put@H@?$V@H@@QAEHXZ'
+check with_llvm joins 'V<int>::I<int>::I' '??0?$I@H@?$V@H@@QAE@XZ'
+check with_llvm joins '(anonymous namespace)::anon' '?anon@?A0x969A914F@@YAHXZ'
+check with_llvm joins 'e<E::low>' '??$e@$0?0@@YAHXZ'
+check with_llvm joins 'arr<B<true>>' '??$arr@U?$B@$00@@@@YAHXZ'
 check with_llvm is_called _RNvCs1234_7mycrate3foo mycrate::foo
 check with_llvm is_called '\u0001?f@n@@YAHH@Z' 'int __cdecl n::f(int)'
 check is_called _ZL1fv.llvm.123456 'f()'

@@ -188,6 +188,27 @@ one_build_a_side_shows_the_change_with_no_verdict() {
     has out ' new +0 to 3  /new/inc/big.h$'
 }
 
+small_changes_of_cost_are_listed_only_on_request() {
+    runs_of 0 old
+    runs_of 800 new
+    run diff --threshold 400 old new
+    has out ' more +1  b.h$'
+    lacks out big.h
+    exits 1 diff --min-share 90 old new
+    lacks out 'b.h|big.h'
+    exits 1 diff --top 1 old new
+    has out big.h
+    lacks out ' b.h'
+}
+
+one_trace_stands_for_its_log() {
+    a_build build
+    run overview --json build/b.cpp.json
+    is "$(rows headers)" '/inc/big.h 105 1 /inc/part.h 90 1 b.h 10 1'
+    exits 2 overview build/c.cpp.json
+    has err 'c.cpp.json: No such file'
+}
+
 a_cost_never_sets_the_status() {
     runs_of 0 old
     sed 's/\("header",0,"b.h",\)/\19/' old >new
@@ -210,6 +231,9 @@ check many_includers_and_long_chains_are_counted
 check is_one_header /usr/bin/../lib//gcc/./../../include/a.h /usr/include/a.h
 check is_one_header ../../a/../b.h ../../b.h
 check is_one_header 'C:\\src\\a\\..\\b.h' C:/src/b.h
+check is_one_header a/b../../c.h a/c.h
+check is_one_header ../../../c.h ../../../c.h
+check is_one_header a/../../c.h ../c.h
 check a_header_that_includes_itself_counts_once
 check an_included_source_file_counts_as_a_header
 check is_in_set 'std::vector<std::pair<int, int>>::emplace<int>' 'std::vector<$>::emplace<$>'
@@ -227,6 +251,8 @@ check the_fixture_of_costs_opens
 check inclusive_is_a_kernel_with_all_inside_it
 check a_comparison_says_which_header_costs_more
 check one_build_a_side_shows_the_change_with_no_verdict
+check small_changes_of_cost_are_listed_only_on_request
+check one_trace_stands_for_its_log
 check a_cost_never_sets_the_status
 check a_history_has_steps_and_charts_of_costs
 finish

@@ -147,9 +147,10 @@ a_folder_gives_llds_traces_and_counts_the_compressed() {
     small_trace 1 >build/app.json
     small_trace 2 >build/app.time-trace
     small_trace | gzip >build/command.profile.gz
+    cp build/command.profile.gz build/torch.json.gz
     run import build -o log
     kernels_are 'app 1; app.time-trace 2'
-    has err 'skipped 1 compressed file'
+    has err 'skipped 2 compressed files'
 }
 
 # many EVENTS AWK: the program prints what follows each event's name.
