@@ -180,6 +180,7 @@ static void deal_chains(overview *result, cost_rows *by_chain, cost_rows *by_sub
     for (size_t i = 0; i < result->includers.count; i++) {
         const cost_row *includer = &result->includers.at[i];
         cost_row *header = &by_subject->at[includer->subject - book->subjects.at];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each subject has a row */
         if (!header->includers.count++) {
             header->includers.first = i;
             header->is_part_of_another = includer->ns >= header->ns - header->ns / 10;

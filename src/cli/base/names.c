@@ -144,16 +144,14 @@ name_part qualified_name_in(const char *function) {
 void append_set_name(tks_text *to, name_part own) {
     const char *copied = own.start;
     for (name_walk each = tokens_of(own.start); next_outer_token(&each) && each.at < own.end;) {
-        if (each.kind != OPENING_TOKEN && each.kind != CLOSING_TOKEN)
+        bool has_parameters = *each.at == '(' && each.at > own.start && each.at[-1] != ':';
+        if (each.kind != OPENING_TOKEN || (*each.at != '<' && !has_parameters))
             continue;
-        if (each.kind == CLOSING_TOKEN && !copied)
-            copied = each.at;
-        if (*each.at == '<' || (*each.at == '(' && each.at > own.start && each.at[-1] != ':')) {
-            tks_put_bytes(to, copied, (size_t)(each.at + 1 - copied));
-            tks_put(to, *each.at == '<' ? "$" : "");
-            copied = NULL;
-        }
+        tks_put_bytes(to, copied, (size_t)(each.at + 1 - copied));
+        tks_put(to, has_parameters ? "" : "$");
+        skip_brackets(&each);
+        copied = each.at;
     }
-    if (copied)
+    if (copied < own.end)
         tks_put_bytes(to, copied, (size_t)(own.end - copied));
 }

@@ -289,6 +289,7 @@ static void write_grid(json_writer *out, const grid *g) {
     end_array(out);
     begin_array(out, "kinds");
     for (size_t column = 0; column < g->columns; column++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a title is no cell */
         write_string(out, NULL, kind_names[g->titles[column].kind]);
     end_array(out);
     begin_array(out, "rows");

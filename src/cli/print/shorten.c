@@ -45,7 +45,8 @@ static bool is_in_file_name(char c) {
     return is_word_byte(c) || c == '.' || c == '-' || c == '+';
 }
 
-static void add_pieces(name_pieces *pieces, const name_walk *token, size_t depth, size_t longest) {
+static void add_pieces(name_pieces *pieces, const name_walk *token, size_t remarks,
+                       size_t longest) {
     name_piece *last = pieces->count ? &pieces->at[pieces->count - 1] : NULL;
     if (last && is_in_file_name(*last->at) && is_in_file_name(*token->at) &&
         last->size + token->size <= longest) {
@@ -56,7 +57,9 @@ static void add_pieces(name_pieces *pieces, const name_walk *token, size_t depth
         const char *start = at;
         while (at < end && (size_t)(at - start) < longest)
             at += tks_utf8_length(at);
-        PUSH(*pieces, (name_piece){start, (size_t)(at - start), .depth = depth});
+        PUSH(*pieces,
+             (name_piece){start, (size_t)(at - start), .depth = minus(token->depth, remarks),
+                          .is_in_remark = remarks && token->depth});
     }
 }
 
@@ -67,8 +70,7 @@ static name_pieces cut_into_pieces(const char *name, size_t width) {
     for (name_walk each = tokens_of(name); next_token(&each);) {
         if (!each.depth)
             remarks = each.kind == OPENING_TOKEN && each.at > name && each.at[-1] == ' ';
-        add_pieces(&pieces, &each, minus(each.depth, remarks), at_most(width * 2 / 3, 36));
-        pieces.at[pieces.count - 1].is_in_remark = remarks && each.depth;
+        add_pieces(&pieces, &each, remarks, at_most(width * 2 / 3, 36));
     }
     return pieces;
 }
@@ -128,6 +130,7 @@ enum {
 static size_t rank_word(name_pieces *pieces, size_t end, size_t least) {
     for (size_t from_end = 0; end--;) {
         name_piece *p = &pieces->at[end];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a name that is cut has pieces */
         p->rank = p->depth ? least + p->depth * A_DEPTH + at_most(end, A_DEPTH - 1)
                            : least + at_most(from_end, A_DEPTH - 1);
         if (parts_words(p)) {
@@ -152,7 +155,7 @@ static void rank_pieces(name_pieces *pieces) {
         end = start;
     }
     rank_word(pieces, main_word.end, 0);
-    bool has_long_start =
+    bool has_long_start = /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): likewise */
         pieces->at[main_word.start].at - pieces->at[0].at > (ptrdiff_t)strlen("void ");
     for (size_t i = 0; i < main_word.start; i++)
         pieces->at[i].rank = has_long_start ? SIZE_MAX : OF_DIFFERENCES;
