@@ -171,6 +171,11 @@ static inline char *room_in(tks_text *text, size_t size) {
     return room;
 }
 
+/* `start` must not be empty. Most texts differ at once, which spares the call. */
+static inline bool begins_with(const char *text, const char *start) {
+    return *text == *start && !strncmp(text, start, strlen(start));
+}
+
 static inline const char *without_folder(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

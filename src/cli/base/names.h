@@ -56,6 +56,10 @@ typedef struct name_part {
     const char *start, *end;
 } name_part;
 
+static inline size_t size_of_part(name_part part) {
+    return (size_t)(part.end - part.start);
+}
+
 /* Of "void n::f<int>(int) const", it is "n::f<int>": all that clang's front end calls a function.
  */
 name_part qualified_name_in(const char *function);

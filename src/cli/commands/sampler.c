@@ -119,10 +119,6 @@ static code_mapping mapping_at(script_reader *reader, uint64_t pid, uint64_t add
 
 /* ---- Stopping, and reading the samples ---- */
 
-static bool begins_with(const char *text, const char *start) {
-    return !strncmp(text, start, strlen(start));
-}
-
 /* "EVENT:  5581b4aeb1c3 main" */
 static void read_sample(script_reader *reader, uint64_t pid, code_sample taken, char *rest) {
     code_map *code = reader->code;

@@ -182,8 +182,8 @@ static void write_file_record(const track_writer *w, json_writer *out, new_recor
 }
 
 static bool looks_mangled(const char *name) {
-    bool is_hash = !strncmp(name, "??@", 3); /* MSVC's, in place of a very long name */
-    return !strncmp(name, "_Z", 2) || !strncmp(name, "_RN", 3) || !strncmp(name, "_RI", 3) ||
+    bool is_hash = begins_with(name, "??@"); /* MSVC's, in place of a very long name */
+    return begins_with(name, "_Z") || begins_with(name, "_RN") || begins_with(name, "_RI") ||
            (*name == '?' && !is_hash);
 }
 

@@ -219,7 +219,7 @@ static bool is_thunk(const candidate *c) {
 }
 
 static size_t *ends_with_bare_name(index_map *ends, const candidate *c) {
-    return count_for(ends, c->bare.start, (size_t)(c->bare.end - c->bare.start));
+    return count_for(ends, c->bare.start, size_of_part(c->bare));
 }
 
 /* Spelling takes time, so it is only for names whose last word both ends have. */
@@ -286,8 +286,7 @@ static void note_holder(size_t *only, size_t holder) {
 }
 
 static void note_bare_name(index_map *functions, const candidate *c, size_t function) {
-    note_holder(index_for(functions, c->bare.start, (size_t)(c->bare.end - c->bare.start)),
-                function);
+    note_holder(index_for(functions, c->bare.start, size_of_part(c->bare)), function);
 }
 
 static void join_bare_names(finder *f) {

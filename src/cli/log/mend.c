@@ -114,10 +114,10 @@ const char *copy_mended(tks_text *copy, const char *at) {
 
 char *mended_json(const char *text, size_t size) {
     tks_text copy = {0};
-    bool is_whole = copy_mended(&copy, text) == text + size;
-    char *mended = is_whole ? strdup(string_of(&copy)) : NULL;
+    if (copy_mended(&copy, text) == text + size)
+        return (char *)string_of(&copy);
     tks_text_free(&copy);
-    return mended;
+    return NULL;
 }
 
 /* Returns the string's new size. */

@@ -9,8 +9,8 @@ static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-static inline bool begins_with(const char *at, const char *start) {
-    return *at == *start && !strncmp(at, start, strlen(start));
+static bool is_same_text(name_part a, name_part b) {
+    return size_of_part(a) == size_of_part(b) && !memcmp(a.start, b.start, size_of_part(a));
 }
 
 /* ---- Inline namespaces ---- */
@@ -192,8 +192,7 @@ static bool skip_repeated_arguments(speller *s) {
     skip_brackets(&end);
     name_part last = s->class_arguments, own = {s->token.at, end.at + end.size};
     s->class_arguments = own;
-    if (!last.start || last.end - last.start != own.end - own.start ||
-        strncmp(last.start, own.start, (size_t)(own.end - own.start)) != 0)
+    if (!last.start || !is_same_text(last, own))
         return false;
     const char *name = last.end + strspn(last.end, ":~");
     size_t size = (size_t)(own.start - name);
@@ -251,7 +250,7 @@ static void put_name(tks_text *plain, const char *function, name_part name,
 
 char *spell(const char *function, name_part name, namespace_census *census) {
     tks_text plain = {0};
-    room_in(&plain, (size_t)(name.end - name.start));
+    room_in(&plain, size_of_part(name));
     put_name(&plain, function, name, census);
     return (char *)string_of(&plain);
 }
@@ -391,6 +390,5 @@ name_part bare_name_in(name_part name) {
 
 bool is_named_after_its_class(name_part name) {
     name_part own = bare_name_in(name), scope = bare_name_in((name_part){name.start, own.start});
-    return own.end - own.start == scope.end - scope.start &&
-           !memcmp(own.start, scope.start, (size_t)(own.end - own.start));
+    return is_same_text(own, scope);
 }

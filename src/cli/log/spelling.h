@@ -1,8 +1,7 @@
 /* Tells whether clang's front end and a demangler are naming the same C++ function:
  *
- *     std::vector<const char *>::emplace_back<int>
- *     void std::__1::vector<char const*, std::__1::allocator<char
- * const*>>::emplace_back<int>(int&&)
+ *     std::vector<const T *>::emplace_back<int>
+ *     void std::__1::vector<T const*, std::__1::allocator<T const*>>::emplace_back<int>(int&&)
  *
  * Each name is brought to a plain form, which has only what both of them write. What then still
  * differs makes the distance between two names. */
